@@ -1,21 +1,25 @@
 """`check`: try a student's answer on generated cases, and say what is wrong with it."""
 
+import contextlib
 import difflib
 import errno
 import socket
-import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from kwik_teach.course import examiners
-from kwik_teach.course.trials import WrongAnswerError, explain
+from kwik_teach.course import examiners, hints
+from kwik_teach.course.limits import LimitReached, Limits, little_output, no_output, within
+from kwik_teach.course.tracing import Witness, explain, is_untouched, own_frames, own_lines
+from kwik_teach.course.trials import Examiner, WrongAnswerError, collecting
+from kwik_teach.engine import arguments
 from kwik_teach.engine.compiler import cache_folder
 
-Examiner = Callable[[Any, np.random.Generator], None]
+SEED = 0  # of the cases, in the notebook and in the marker alike, unless another is asked for
+SECOND_LOOK = Limits(seconds=5)  # for running a failed answer again, to learn more about the failure
 
 # Why a person should look at a verdict. With any of the first three, the task has no mark.
 EXAMINERS_FAULT, MARKERS_FAULT, DENIED = "examiner's fault", "marker's fault", "access denied"
@@ -23,7 +27,6 @@ UNUSABLE = "unusable answer"
 
 _REFUSALS = {errno.EACCES, errno.EPERM, errno.ENOSYS}
 _SHORTAGES = {errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN, errno.EIO}
-_LIBRARIES = {"kwik_teach", "numba", "numpy", "scipy", *sys.stdlib_module_names}
 
 
 class Exercise(NamedTuple):
@@ -63,15 +66,32 @@ def exercises() -> dict[str, Exercise]:
     return found
 
 
-def check(task: str, answer: Any, *, seed: int = 0) -> Verdict:
-    """Examine `answer` to the named task, on cases drawn from `seed`, smallest first."""
-    known = exercises()
+def check(task: str, answer: Any, *, seed: int = SEED, seconds: float = Limits().seconds) -> Verdict:
+    """Examine `answer` to the named task, on cases drawn from `seed`, smallest first. Stop it after `seconds`."""
+    known = {name: exercise.examine for name, exercise in exercises().items()}
+    return check_among(known, task, answer, seed=seed, seconds=seconds)
+
+
+def check_among(
+    known: Mapping[str, Examiner],
+    task: str,
+    answer: Any,
+    *,
+    seed: int = SEED,
+    seconds: float = Limits().seconds,
+) -> Verdict:
+    """`check`, with these examiners in place of the book's."""
     if task not in known:
         close = difflib.get_close_matches(str(task), known, n=1)
         raise ValueError(
             f"there is no task called {task!r}" + "".join(f"; did you mean {c!r}?" for c in close)
         )
-    return judge(task, known[task].examine, answer, seed)
+    try:
+        with little_output(), within(Limits(arguments.positive("seconds", seconds))):
+            return judge(task, known[task], answer, seed)
+    except LimitReached as stop:
+        reason = f"{stop} So it was stopped{own_lines(stop)}\nIs there a loop that never ends?"
+        return Verdict(task, "wrong", reason)
 
 
 def judge(task: str, examine: Examiner, answer: Any, seed: int) -> Verdict:
@@ -79,11 +99,14 @@ def judge(task: str, examine: Examiner, answer: Any, seed: int) -> Verdict:
     try:
         examine(answer, np.random.default_rng(seed))
     except Exception as error:
-        return _failure(task, examine, error)
+        verdict = _failure(task, examine, answer, error)
+        if verdict.status == "wrong" and (more := _second_look(examine, answer, seed, error)):
+            return Verdict(task, "wrong", f"{verdict.reason.rstrip()}\n{more}", verdict.flag)
+        return verdict
     return Verdict(task, "passed")
 
 
-def _failure(task: str, examine: Examiner, error: Exception) -> Verdict:
+def _failure(task: str, examine: Examiner, answer: Any, error: Exception) -> Verdict:
     if fault := outside_fault(error):
         flag, cause = fault
         return Verdict(
@@ -91,16 +114,35 @@ def _failure(task: str, examine: Examiner, error: Exception) -> Verdict:
         )
     if isinstance(error, WrongAnswerError):
         return Verdict(task, "wrong", str(error))
-    if {module.partition(".")[0] for module in _modules(error) - {examine.__module__}} - _LIBRARIES:
-        # It came through the student's own code.
-        if isinstance(error, NotImplementedError):
+    if any(frame.f_globals.get("__name__") != examine.__module__ for frame, _ in own_frames(error)):
+        if not isinstance(error, NotImplementedError):
+            return Verdict(task, "wrong", f"Your code {explain(error)}")
+        if is_untouched(answer):
             return Verdict(task, "not attempted")
-        return Verdict(task, "wrong", f"Using your answer {explain(error)}")
-    if isinstance(
-        error, TypeError | AttributeError
-    ):  # as when a class lacks a method, or takes other arguments
+        reason = (
+            f"Your answer is unfinished. It stops{own_lines(error)}\nPut your own code in place of that line."
+        )
+        return Verdict(task, "wrong", reason)
+    if isinstance(error, TypeError | AttributeError):  # a class lacks a method, say, or takes other arguments
         return Verdict(task, "wrong", f"Using your answer {explain(error)}", UNUSABLE)
     return Verdict(task, "not marked", f"The examiner itself {explain(error)}", EXAMINERS_FAULT)
+
+
+def _second_look(examine: Examiner, answer: Any, seed: int, error: Exception) -> str:
+    """A hint for wrong numbers, or the game in which a learner raised an error. The verdict is already settled."""
+    if isinstance(error, WrongAnswerError) and error.suspects:
+        with collecting() as comparisons:
+            _examine_again(examine, answer, seed)
+        return hints.singled_out(error.suspects, comparisons)
+    if isinstance(answer, type) and any(map(own_frames, _chain(error))):
+        _examine_again(examine, witness := Witness(answer), seed)
+        return witness.game
+    return ""
+
+
+def _examine_again(examine: Examiner, answer: Any, seed: int) -> None:
+    with contextlib.suppress(Exception, LimitReached), no_output(), within(SECOND_LOOK):
+        examine(answer, np.random.default_rng(seed))
 
 
 def outside_fault(error: BaseException) -> tuple[str, BaseException] | None:

@@ -1,15 +1,10 @@
 """Each sheet's checks, tried on the answers listed in the module of the same name in `checks/`."""
 
-import runpy
-from pathlib import Path
-
 import pytest
+from listed_answers import NEAR, RIGHT, WRONG
 
 from kwik_teach.course import check
 from kwik_teach.course.checking import exercises
-
-MODULES = [runpy.run_path(str(path)) for path in sorted(Path(__file__).with_name("checks").glob("*.py"))]
-WRONG, RIGHT = ([row for module in MODULES for row in module[kind]] for kind in ("WRONG", "RIGHT"))
 
 
 @pytest.mark.parametrize(("task", "answer", "hint"), WRONG)
@@ -27,6 +22,7 @@ def test_another_right_answer_passes(task, answer, seed):
 
 
 @pytest.mark.parametrize("task", exercises())
-def test_each_task_is_tried_on_two_mistakes_and_another_right_answer(task):
+def test_each_task_is_tried_on_two_mistakes_a_near_miss_and_another_right_answer(task):
     assert sum(row[0] == task for row in WRONG) >= 2
     assert any(row[0] == task for row in RIGHT)
+    assert any(row[0] == task for row in NEAR)

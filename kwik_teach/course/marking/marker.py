@@ -17,7 +17,7 @@ from kwik_teach.course.marking.marks import Marks
 from kwik_teach.course.marking.sandbox import SandboxError
 from kwik_teach.course.marking.submissions import Statement, Submission, UnreadableError
 from kwik_teach.course.marking.supervisor import KILLED, Limits, StoppedError, Supervisor
-from kwik_teach.course.trials import explain
+from kwik_teach.course.tracing import explain
 from kwik_teach.engine import arguments
 
 PATIENCE = 4  # stopped statements, after which only a notebook's imports and definitions are run

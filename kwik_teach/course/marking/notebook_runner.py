@@ -15,10 +15,11 @@ import numpy as np
 
 from kwik_teach import course
 from kwik_teach.course import checking
-from kwik_teach.course.checking import MARKERS_FAULT, Examiner, Verdict, judge, outside_fault
+from kwik_teach.course.checking import MARKERS_FAULT, Verdict, judge, outside_fault
 from kwik_teach.course.marking.magics import Shell, do_nothing
 from kwik_teach.course.marking.supervisor import Channel
-from kwik_teach.course.trials import explain
+from kwik_teach.course.tracing import explain
+from kwik_teach.course.trials import Examiner
 from kwik_teach.engine.compiler import around_compiling
 
 LONGEST_REASON = 3000  # characters
