@@ -11,9 +11,9 @@ def walk(n, edges, u, steps):
     return cost + walk(n, edges, v, steps - 1)
 
 
-def relaxed(n, edges):
+def relaxed(n, edges, passes=None):
     J = [np.inf] * (n - 1) + [0]
-    for u, v, cost in edges * n:
+    for u, v, cost in edges * (passes or n):
         J[u] = min(J[u], cost + J[v])
     return J
 
@@ -37,6 +37,23 @@ def memorised(X, y, x):
     return next((cost for row, cost in zip(X, y, strict=True) if (row == x).all()), kwik.BOTTOM)
 
 
+def by_projection(tolerance):
+    def answer(X, y, x):
+        a = x @ np.linalg.pinv(X)
+        return a @ y if np.linalg.norm(a @ X - x) < tolerance else kwik.BOTTOM
+
+    return answer
+
+
+def by_counting_rows(X, y, x):
+    return x @ np.linalg.pinv(X) @ y if len(X) >= len(x) else by_rank(X, y, x)
+
+
+def decoys(n, size):
+    """The best road has this much of the free feature. It is tried as soon as that wins a tie."""
+    return [*np.tril(np.ones((n, n))), size * np.eye(n)[-1]], np.eye(n)[0]
+
+
 WRONG = [
     (
         "cost_to_finish",
@@ -50,7 +67,7 @@ WRONG = [
     ("least_squares_trap", lambda ratio: (np.eye(2), [ratio, 1]), "ends on the cheapest"),
     ("least_squares_trap", lambda ratio: ([[1, 1], [3, 0]], [1, ratio + 1]), "pays only"),
     ("least_squares_trap", lambda ratio: ([[1, 1], [3, 0]], [0, 1]), "more than 0"),
-    ("longest_delay", lambda n: (np.eye(n), np.arange(n)[::-1]), "wastes 1 episodes, not 2"),
+    ("longest_delay", lambda n: (np.eye(n), np.arange(n)[::-1]), "is 1, not 2"),
     ("longest_delay", lambda n: (np.eye(n + 1), np.arange(n + 1)[::-1]), "exactly 2 features"),
     ("longest_delay", lambda n: (np.eye(n), -np.ones(n)), "negative"),
 ]
@@ -59,4 +76,18 @@ RIGHT = [
     ("deduced_cost", by_rank),
     ("least_squares_trap", lambda ratio: (np.array([[0, 0, 4], [1, 1, 1]]), (4 * ratio, 0, 1))),
     ("longest_delay", lambda n: ([*(np.eye(n) + np.eye(n)[0]), 5 * np.eye(n)[-1]], np.eye(n)[0])),
+    ("deduced_cost", by_projection(1e-8)),
+    ("longest_delay", lambda n: decoys(n, n + 1)),
+]
+
+
+NEAR = [
+    ("cost_to_finish", lambda n, edges: relaxed(n, edges, passes=5), "right answer"),
+    ("cost_to_finish", lambda n, edges: np.array(relaxed(n, edges), int), "2.5"),
+    ("deduced_cost", by_projection(0.2), "outside the span"),
+    ("deduced_cost", by_counting_rows, "outside the span"),
+    ("deduced_cost", lambda X, y, x: by_rank(X, y, x) if x.any() else kwik.BOTTOM, "combination of the rows"),
+    ("least_squares_trap", lambda ratio: ([[1, 1], [3, 0]], [1, 2000]), "pays only 667 times"),
+    ("least_squares_trap", lambda ratio: ([[1, 1], [3, 0]], [1, 3 * ratio - 1.0001]), "only 1.99997 times"),
+    ("longest_delay", lambda n: decoys(n, 7), "is 7, not 9"),
 ]
