@@ -1,36 +1,63 @@
 """The examiners of sheet 2: an exact horizon, a policy's Q, a bracket for V*, and values that mislead."""
 
-import itertools
+import math
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from kwik_teach import bounds, envs, planning
-from kwik_teach.course.trials import Trial
-from kwik_teach.mdp import FiniteMDP, backup, greedy_policy, lookahead
+from kwik_teach import bounds, planning
+from kwik_teach.course.trials import Trial, apart
+from kwik_teach.mdp import FiniteMDP, backup, lookahead
 
 ROUNDING = 1e-7
+TIE = 1e-12  # two action values that are this close may differ only by rounding
 
 
 def shortest_horizon(answer: Any, rng: Generator) -> None:
-    # The first case tells the three slips apart. The third needs no steps at all.
-    for gamma, epsilon in [(0.9, 0.1), (0.5, 0.1), (0.5, 9.0), *rng.uniform((0.3, 0.01), (0.99, 1), (10, 2))]:
-        H = next(H for H in itertools.count() if bounds.return_tail(H, gamma=gamma) <= epsilon)
+    cases = [(0.9, 0.1), (0.5, 0.1), (0.8, 0.5), (0.9, 0.5), (0.1, 0.5)]
+    cases += [(0.5, 0.5), (0.5, 1.0), (0.5, 2.0)]  # exactly ε is left out, and floats hold these exactly
+    cases += [(0.5, 9.0), (0.9, 20.0), (0.995, 0.01)]  # no steps at all, and very many
+    for gamma, epsilon in [*cases, *rng.uniform((0.7, 0.01), (0.95, 0.99), (2, 2)).round(2).tolist()]:
+        steps = math.log(epsilon * (1 - gamma), gamma)  # at which exactly ε would be left out
         slips = {
             "That is the effective horizon, which is enough but not the least.": bounds.effective_horizon(
                 epsilon=epsilon, gamma=gamma
             ),
-            "That bounds one reward, γ^H, and not the whole tail.": np.ceil(np.log(epsilon) / np.log(gamma)),
-            "That is one step short. Round up.": H - 1,
+            "It is allowed to leave out exactly ε.": max(0, math.floor(steps) + 1),
+            "A horizon cannot be negative.": math.ceil(steps),
         }
-        Trial(answer, gamma=float(gamma), epsilon=float(epsilon)).expect(H, slips)
+        if epsilon <= 1:  # above that, these slips also depend on what is done with a negative H
+            slips["That bounds one reward, γ^H, and not the whole tail."] = math.ceil(
+                math.log(epsilon, gamma)
+            )
+            slips["That is one step short. Round up."] = math.floor(steps)
+        Trial(answer, gamma=gamma, epsilon=epsilon).expect(max(0, math.ceil(steps)), slips)
+
+
+def _tenths(n: int, shape: tuple[int, ...], rng: Generator) -> np.ndarray:
+    """Random distributions over n outcomes, which are easy to retype."""
+    return rng.multinomial(10, np.full(n, 1 / n), shape) / 10
+
+
+def _random_mdp(n: int, m: int, rng: Generator) -> FiniteMDP:
+    return FiniteMDP(_tenths(n, (n, m), rng), rng.random((n, m)).round(1), rng.choice([0.5, 0.6, 0.7, 0.8]))
 
 
 def policy_q(answer: Any, rng: Generator) -> None:
-    for n, m in (1, 2), (2, 2), (3, 2), (3, 3), (5, 4):
-        mdp = envs.random_mdp(n, m, rng.uniform(0.5, 0.99), seed=rng)
-        pi = rng.dirichlet(np.ones(m), n)
+    arms = FiniteMDP(np.ones((1, 2, 1)), [[1, 0]], 0.5)
+    rooms = FiniteMDP([[[1, 0], [0.2, 0.8]], [[0.6, 0.4], [0, 1]]], [[0.1, 0], [0.5, 1]], 0.9)
+    cases: list[tuple[FiniteMDP, Any]] = [
+        (arms, [[0.6, 0.4]]),
+        (FiniteMDP(np.ones((1, 3, 1)), [[0, 0.5, 1]], 0.5), [[0.1, 0.6, 0.3]]),
+        (rooms, [[0.7, 0.3], [0.2, 0.8]]),
+        (rooms, [[0.0, 1.0], [1.0, 0.0]]),
+        (arms.with_gamma(0.99), [[0.9, 0.1]]),  # the largest discount, with large values and with small ones
+        (arms.with_gamma(0.99), [[0.1, 0.9]]),
+        *[(_random_mdp(n, m, rng), _tenths(m, (n,), rng)) for n, m in [(3, 2), (3, 3), (5, 4)]],
+    ]
+    for mdp, chances in cases:
+        pi = np.array(chances)
         likeliest = planning.evaluate(mdp, pi.argmax(axis=1))
         slips = {
             "That is Q*. After the first step, average over π instead of maximising.": planning.policy_iteration(
@@ -43,43 +70,73 @@ def policy_q(answer: Any, rng: Generator) -> None:
 
 
 def bracket_optimum(answer: Any, rng: Generator) -> None:
-    for n in np.repeat(range(1, 6), 4).tolist():
-        mdp, V = envs.random_mdp(n, 2, rng.uniform(0.5, 0.95), seed=rng), rng.uniform(0, 10, n)
-        BV, V_star = backup(mdp, V), planning.policy_iteration(mdp).values
-        trial = Trial(answer, V=V, BV=BV, gamma=mdp.gamma)
-        low, high = trial.numbers((2, n))
+    # Every state leads to state 0. If its residual is the largest or the least, V* is at an end of the bracket.
+    guesses = [[0], [30], [0, 0], [0, 3], [1, 0], [30, 30], [30, 20], [1, 9, 1], [3, 0, 1]]
+    for gamma in 0.5, 0.95:
+        for guess in guesses:
+            n = len(guess)
+            funnel = FiniteMDP(np.eye(n)[np.zeros((n, 1), int)], [[1], [0.8], [0]][:n], gamma)
+            _check_bracket(answer, funnel, np.array(guess, float))
+    for n in 2, 3, 4, 5:
+        _check_bracket(answer, _random_mdp(n, 2, rng), rng.uniform(0, 10, n).round(1))
+
+
+def _check_bracket(answer: Any, mdp: FiniteMDP, V: np.ndarray) -> None:
+    BV, V_star = backup(mdp, V), planning.policy_iteration(mdp).values
+    trial = Trial(answer, V=V, BV=BV, gamma=mdp.gamma)
+    allowed = mdp.gamma * np.ptp(BV - V) / (1 - mdp.gamma)
+    bracket = trial.numbers((2, len(V)))
+    trial.require(np.isfinite(bracket).all(), "Every entry of low and high should be a finite number.")
+    for s, (low, high) in enumerate(bracket.T):
+        side, end = ("below your low", low) if V_star[s] < low else ("above your high", high)
+        value, limit = apart(V_star[s], end, 4)
         trial.require(
-            ((low - ROUNDING <= V_star) & (V_star <= high + ROUNDING)).all(),
-            f"But in an MDP with this backup, V* = {V_star.round(4)}. Have you summed all the later backups?",
+            low - ROUNDING <= V_star[s] <= high + ROUNDING,
+            f"But in one MDP with this backup, V*({s}) = {value}, which is {side} of {limit}. "
+            "How much can all the later backups add, at least and at most?",
         )
-        width = mdp.gamma * np.ptp(BV - V) / (1 - mdp.gamma)
+        width, most = apart(high - low, allowed, 4)
         trial.require(
-            (high - low <= width + ROUNDING).all(),
-            f"That holds V*, but is wider than {width:.4g}. Start from BV, and keep the residuals' signs.",
+            high - low <= allowed + ROUNDING,
+            f"In state {s} your bracket has the width {width}, which is wider than the {most} allowed. "
+            "Can you make more use of BV, and of the residuals' signs?",
         )
 
 
 def misleading_values(answer: Any, rng: Generator) -> None:
-    for gamma, epsilon in [(0.9, 0.1), *rng.uniform((0.2, 0.01), (0.99, 0.4), (4, 2)).tolist()]:
+    for gamma, epsilon in (0.9, 0.1), (0.5, 0.25), (0.2, 0.01), (0.2, 0.4), (0.99, 0.01), (0.99, 0.4):
         trial = Trial(answer, gamma=gamma, epsilon=epsilon)
         try:
             T, R, V = trial.result
-            mdp = FiniteMDP(T, R, gamma)
-            policy = greedy_policy(mdp, np.ravel(V))
+            mdp, V = FiniteMDP(T, R, gamma), np.ravel(np.array(V, float))
+            Q = lookahead(mdp, V)
         except (TypeError, ValueError) as fault:
             trial.fail(f"It should be three arrays, T[s, a, s'], R[s, a] and V[s]: {fault}.")
         trial.require(mdp.task.reward_range == (0, 1), "Rewards must lie in [0, 1].")
         V_star = planning.policy_iteration(mdp).values
-        error, loss = abs(np.ravel(V) - V_star).max(), (V_star - planning.evaluate(mdp, policy)).max()
+        error = abs(V - V_star).max()
+        shown, allowed = apart(error, epsilon, 4)
         trial.require(
-            error <= epsilon + ROUNDING, f"V is {error:.4g} from V* = {V_star.round(4)}, more than ε."
+            error <= epsilon + ROUNDING,
+            f"V is {shown} away from V* = {V_star.round(4)}, which is more than ε = {allowed}.",
         )
-        target = 0.95 * gamma * bounds.greedy_loss(epsilon, gamma=gamma)
-        trial.require(
-            loss >= target - ROUNDING,
-            f"The greedy policy, {policy}, loses {loss:.4g}, and the target is {target:.4g}. "
-            "Overrate one state, underrate another, and make the mistake repeat.",
-        )
+        _check_loss(trial, mdp, Q, V_star, 0.95 * gamma * bounds.greedy_loss(epsilon, gamma=gamma))
+
+
+def _check_loss(trial: Trial, mdp: FiniteMDP, Q: np.ndarray, V_star: np.ndarray, target: float) -> None:
+    """The policy that is greedy for Q must lose enough, even if every tie is broken in its favour."""
+    greedy = Q >= Q.max(axis=1, keepdims=True) - TIE
+    luckiest = planning.policy_iteration(FiniteMDP(mdp.transitions, mdp.rewards, mdp.gamma, allowed=greedy))
+    loss = abs(V_star - luckiest.values).max().round(10)
+    shown, wanted = apart(loss, target, 4)
+    subject = "The greedy policy"
+    if (greedy & (lookahead(mdp, V_star) < V_star[:, None] - ROUNDING))[greedy.sum(axis=1) > 1].any():
+        subject = "Some actions tie, and you may not rely on how a tie is broken. The best greedy policy"
+    trial.require(
+        loss >= target - ROUNDING,
+        f"{subject}, {luckiest.policy}, loses {shown}, and the target is {wanted}. "
+        "A worse action must look strictly better. How much worse can it be, and how often is it taken?",
+    )
 
 
 TASKS = [shortest_horizon, policy_q, bracket_optimum, misleading_values]

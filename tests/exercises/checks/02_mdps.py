@@ -12,10 +12,10 @@ def counted(gamma, epsilon):
     return H
 
 
-def iterated(value):
+def iterated(value, sweeps=2500):
     def answer(T, R, gamma, pi):
         Q = np.zeros(R.shape)
-        for _ in range(2500):
+        for _ in range(sweeps):
             Q = R + gamma * T @ value(Q, pi)
         return Q
 
@@ -41,6 +41,44 @@ def lure(gap, error):
     return answer
 
 
+def steps(gamma, epsilon):
+    return math.log(epsilon * (1 - gamma)) / math.log(gamma)
+
+
+def mean(Q, pi):
+    return (pi * Q).sum(axis=1)
+
+
+def until_still(change):
+    def answer(T, R, gamma, pi):
+        Q = np.zeros(R.shape)
+        while abs((new := R + gamma * T @ mean(Q, pi)) - Q).max() > change:
+            Q = new
+        return new
+
+    return answer
+
+
+def narrowed(V, BV, gamma):
+    low, high = centred(V, BV, gamma)
+    return around((low + high) / 2, 0.49 * (high - low))
+
+
+def by_terms(V, BV, gamma):
+    later = sum(gamma**k for k in range(1, 300))
+    return BV + later * min(BV - V), BV + later * max(BV - V)
+
+
+def stay(shortfall, margin=0):
+    """In state 0 the first action stays, for `shortfall` γε less pay, and so it would win a tie."""
+
+    def answer(gamma, epsilon):
+        T, R = np.eye(2)[[[0, 1], [1, 1]]], [[1 - shortfall * gamma * epsilon + margin, 1], [1, 1]]
+        return T, R, 1 / (1 - gamma) + np.array([epsilon, -epsilon])
+
+    return answer
+
+
 WRONG = [
     ("shortest_horizon", lambda g, e: bounds.effective_horizon(epsilon=e, gamma=g), "effective horizon"),
     ("shortest_horizon", lambda g, e: math.floor(math.log(e * (1 - g), g)), "one step short"),
@@ -58,4 +96,21 @@ RIGHT = [
     ("policy_q", iterated(lambda Q, pi: (pi * Q).sum(axis=1))),
     ("bracket_optimum", centred),
     ("misleading_values", lure(1.95, 1)),
+    ("shortest_horizon", lambda g, e: max(0, int(np.ceil(np.log(e * (1 - g)) / np.log(g))))),
+    ("policy_q", until_still(1e-8)),
+    ("misleading_values", stay(2, margin=1e-9)),
+]
+
+
+NEAR = [
+    ("shortest_horizon", lambda g, e: max(0, round(steps(g, e))), "one step short"),
+    ("shortest_horizon", lambda g, e: max(0, math.floor(steps(g, e)) + 1), "exactly ε"),
+    ("shortest_horizon", lambda g, e: math.ceil(steps(g, e)), "cannot be negative"),
+    ("shortest_horizon", lambda g, e: min(counted(g, e), 1000), "1976"),
+    ("policy_q", iterated(mean, sweeps=200), "gamma = 0.99"),
+    ("policy_q", until_still(1e-6), "That is close"),
+    ("bracket_optimum", narrowed, "above your high"),
+    ("bracket_optimum", by_terms, "gamma = 0.95"),
+    ("misleading_values", stay(2), "Some actions tie"),
+    ("misleading_values", stay(2, margin=0.001), "the target is"),
 ]
