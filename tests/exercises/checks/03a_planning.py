@@ -41,6 +41,18 @@ def three_states(trickle, gamma):
     )
 
 
+def never_negative(mdp, V, order):
+    for s in order:
+        V[s] = max(0, *lookahead(mdp, V)[s])
+    return V
+
+
+def no_self_loop(mdp, errors, s):
+    after = disturbed()(mdp, errors, s)
+    after[s] = errors[s] - errors[s].max()
+    return after
+
+
 WRONG = [
     ("sweep_in_place", all_at_once, "earlier ones wrote"),
     ("sweep_in_place", lambda mdp, V, order: one_by_one(mdp.with_gamma(1), V, order), "discount"),
@@ -52,7 +64,7 @@ WRONG = [
     ("lean_priorities", lambda mdp: abs(mdp.rewards).max(axis=1), "which of a state's rewards"),
     ("lean_priorities", lambda mdp: mdp.rewards.max(axis=1), "none negative"),
     ("false_dawn", lambda k: two_states(0.1, 0.99), "more slowly"),
-    ("false_dawn", lambda k: three_states(1 / (k + 1), 0.9), "depend on k"),
+    ("false_dawn", lambda k: three_states(1 / (k + 1), 0.9), "in the long run"),
     ("false_dawn", lambda k: three_states(2, 0.9), "rewards in"),
 ]
 
@@ -62,4 +74,16 @@ RIGHT = [
     ("updated_errors", from_scratch),
     ("lean_priorities", lambda mdp: [1e-9 * (max(row) != 0) for row in mdp.rewards]),
     ("false_dawn", lambda k: three_states(0.004, 0.9999)),
+]
+
+
+NEAR = [
+    ("sweep_in_place", never_negative, "right answer"),
+    ("sweep_in_place", lambda mdp, V, order: one_by_one(mdp, V, dict.fromkeys(order)), "listed twice"),
+    ("updated_errors", disturbed(size=lambda change: max(change, 0)), "right answer"),
+    ("updated_errors", no_self_loop, "right answer"),
+    ("lean_priorities", lambda mdp: abs(mdp.rewards.max(axis=1)) > 0.01, "residual of 0.001"),
+    ("lean_priorities", lambda mdp: abs(mdp.rewards.max(axis=1) * mdp.rewards.sum(axis=1)), "residual of 1."),
+    ("false_dawn", lambda k: three_states(0.0051, 0.9999), "After sweep 199"),
+    ("false_dawn", lambda k: three_states(1 / (k + 1), 0.9975), "loses only 0.985"),
 ]
