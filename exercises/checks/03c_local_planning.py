@@ -1,36 +1,60 @@
 """Examiners for the sheet on local planning."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from kwik_teach import bounds, planning
-from kwik_teach.course.trials import Trial
+from kwik_teach.course.trials import Trial, apart
 from kwik_teach.mdp import FiniteMDP
+
+REWARDS = 0.2, 0.9, 0.1, 0.4, 0.7, 0.0, 0.3, 1.0, 0.6, 0.5, 0.8  # which a simulator pays in turn
+MOST_SHOWN = 12  # the most samples that feedback lists
 
 
 def samples_for_each(answer: Any, rng: Generator) -> None:
-    for N, b in (1, 1), (1000, 1), (10, 5), (int(rng.integers(2, 10**6)), 0.5):
-        right = bounds.hoeffding_samples(0.1, 0.05 / N, b)
+    cases = [(1, 1, 0.1, 0.05), (1000, 1, 0.1, 0.05), (10, 5, 0.5, 0.1), (3, 2, 0.2, 0.01), (1, 1, 0.9, 0.5)]
+    for N, b, epsilon, delta in [
+        *cases,
+        (10**6, 0.5, 0.02, 0.001),
+        (int(rng.integers(2, 1000)), 0.5, 0.1, 0.05),
+    ]:
+        right = bounds.hoeffding_samples(epsilon, delta / N, b)
         slips = {
-            "Each average may fail only with probability δ/N.": bounds.hoeffding_samples(0.1, 0.05, b),
-            "An average can miss in two directions.": bounds.hoeffding_samples(0.1, 0.05 / N, b, sides=1),
-            "Round up, not down.": right - 1,
+            "Each average may fail only with probability δ/N.": bounds.hoeffding_samples(epsilon, delta, b),
+            "An average can miss in two directions.": bounds.hoeffding_samples(
+                epsilon, delta / N, b, sides=1
+            ),
+            "Hoeffding's inequality has the square of b.": bounds.hoeffding_samples(
+                epsilon, delta / N, b**0.5
+            ),
+            "Round up, not down.": right - 1,  # in no case is the bound a whole number
         }
-        Trial(answer, N=N, b=b, epsilon=0.1, delta=0.05).expect(right, slips)
+        Trial(answer, N=N, b=b, epsilon=epsilon, delta=delta).expect(right, slips)
 
 
 class _Recorder:
-    """A generative model in which every sample reaches a new state, so that its log is the answer's tree."""
+    """A generative model that logs its samples. Each reaches a new state, unless it is given a ring of states."""
 
-    def __init__(self, rng: Generator) -> None:
-        self.rng, self.calls = rng, 0
+    def __init__(self, rewards: Sequence[float], ring: int = 0) -> None:
+        self.rewards, self.ring, self.calls = rewards, ring, 0
         self.log: dict[tuple[int, int], list[tuple[float, int]]] = defaultdict(list)
 
     def __repr__(self) -> str:
-        return "a simulator with random rewards, whose every sample reaches a new state"
+        about = (
+            f"on a ring of {self.ring} state(s)" if self.ring else "whose every sample reaches a new state"
+        )
+        if not 0 < self.calls <= MOST_SHOWN:
+            return f"a simulator {about}"
+        lines = [
+            f"  sample{pair} returned {drawn}" for pair, samples in self.log.items() for drawn in samples
+        ]
+        return "\n".join([f"a simulator {about}, where", *lines])
 
     def __deepcopy__(self, memo: Any) -> "_Recorder":
         return self
@@ -39,41 +63,70 @@ class _Recorder:
         self.calls += 1
         if self.calls > 10_000:
             raise RuntimeError("more than 10,000 samples were drawn: does the recursion stop?")
-        self.log[state, action].append((self.rng.random(), self.calls))
-        return self.log[state, action][-1]
+        samples = self.log[state, action]
+        successor = (state + (action + len(samples)) % 3) % self.ring if self.ring else self.calls
+        samples.append((self.rewards[(self.calls - 1) % len(self.rewards)], successor))
+        return samples[-1]
 
-    def value(self, state: int, gamma: float, outcomes: Any = np.mean, actions: Any = max) -> float:
-        tried = [samples for (s, _), samples in self.log.items() if s == state]
-        q = [
-            outcomes([r + gamma * self.value(s, gamma, outcomes, actions) for r, s in pair]) for pair in tried
-        ]
-        return actions(q) if q else 0.0
+    def levels(self, state: int, n_actions: int, depth: int) -> Iterator[list[int]]:
+        """The states that the samples reach at each level of the tree, except the bottom."""
+        level = [state]
+        for _ in range(depth):
+            yield level
+            level = sorted({t for s in level for a in range(n_actions) for _, t in self.log[s, a]})
 
-    def is_full(self, state: int, n_actions: int, depth: int, width: int) -> bool:
-        pairs = [self.log.get((state, a), []) for a in range(n_actions)]
-        below = (self.is_full(s, n_actions, depth - 1, width) for pair in pairs for _, s in pair)
-        return all(len(pair) == (width if depth else 0) for pair in pairs) and all(below)
+
+def _check_tree(
+    answer: Any, sample: _Recorder, state: int, n_actions: int, gamma: float, depth: int, width: int
+) -> None:
+    """Each state above the bottom must try each action `width` times, and the value must be that of those samples."""
+    trial = Trial(
+        answer, sample=sample, state=state, n_actions=n_actions, gamma=gamma, depth=depth, width=width
+    )
+    levels = list(sample.levels(state, n_actions, depth))
+    states = dict.fromkeys(s for level in levels for s in level)
+    for s, a in product(states, range(n_actions)):
+        drawn = len(sample.log[s, a])
+        trial.require(
+            drawn == width, f"In state {s}, it tried action {a} a total of {drawn} time(s), not {width}."
+        )
+    needed = len(states) * n_actions * width
+    trial.require(
+        sample.calls == needed,
+        f"It drew {sample.calls} samples, but the tree needs only {needed}. "
+        f"The states of the first {depth} level(s), and no others, should try each action.",
+    )
+
+    def value(discount: float = gamma, outcomes: Any = fmean, actions: Any = max) -> float:
+        V: dict[int, float] = {}  # at the level below, which is 0 at the bottom
+        for level in reversed(levels):
+            returns = {
+                pair: [r + discount * V.get(t, 0) for r, t in drawn] for pair, drawn in sample.log.items()
+            }
+            V = {s: actions([outcomes(returns[s, a]) for a in range(n_actions)]) for s in level}
+        return V[state]
+
+    slips = {
+        "You cannot choose your luck: take the mean over an action's samples.": value(outcomes=max),
+        "Divide the sum of an action's samples by their number.": value(outcomes=sum),
+        "You can choose your action: take the maximum over actions.": value(actions=fmean),
+        "Discount the value of the next state.": value(discount=1),
+    }
+    trial.expect(value(), slips)
 
 
 def tree_value(answer: Any, rng: Generator) -> None:
-    for n_actions, depth, width in (1, 1, 1), (2, 1, 1), (2, 1, 3), (2, 2, 1), (2, 2, 2), (3, 3, 2):
-        tree, gamma = _Recorder(rng), round(rng.uniform(0.5, 0.9), 2)
-        trial = Trial(
-            answer, sample=tree, state=0, n_actions=n_actions, gamma=gamma, depth=depth, width=width
-        )
-        trial.require(
-            tree.is_full(0, n_actions, depth, width),
-            f"It drew {tree.calls} samples. Each node of the first {depth} level(s), and no other, should try each "
-            f"action {width} time(s).",
-        )
-        slips = {
-            "You cannot choose your luck: take the mean over an action's samples.": tree.value(0, gamma, max),
-            "You can choose your action: take the maximum over actions.": tree.value(
-                0, gamma, actions=np.mean
-            ),
-            "Discount the value of the next state.": tree.value(0, 1),
-        }
-        trial.expect(tree.value(0, gamma), slips)
+    for n_actions, depth, width in (
+        (1, 1, 1),
+        (2, 1, 1),
+        (2, 1, 3),
+        (2, 2, 1),
+        (2, 2, 2),
+        (3, 2, 1),
+        (3, 3, 2),
+    ):
+        _check_tree(answer, _Recorder(REWARDS), 0, n_actions, 0.5 if width == 1 else 0.9, depth, width)
+    _check_tree(answer, _Recorder(rng.random(50).round(2).tolist()), 0, 2, 0.8, 3, 2)
 
 
 def out_of_sight(answer: Any, rng: Generator) -> None:
@@ -81,7 +134,7 @@ def out_of_sight(answer: Any, rng: Generator) -> None:
         trial = Trial(answer, depth=depth)
         try:
             successor, reward = np.asarray(trial.result, float)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             trial.fail("Return two tables of the same shape, successor and reward.")
         trial.require(
             successor.shape[1:] == (2,) and 1 <= len(successor) <= 50,
@@ -95,55 +148,29 @@ def out_of_sight(answer: Any, rng: Generator) -> None:
         successor, seen = successor.astype(int), np.zeros((n, 2))
         for _ in range(depth):
             seen = reward + 0.9 * seen.max(axis=1)[successor]
-        trial.require(seen[0, 0] != seen[0, 1], "The tree's two estimates tie. It must prefer one action.")
-        q = planning.solve(FiniteMDP(np.eye(n)[successor], reward, 0.9)).q[0]
-        loss = q.max() - q[seen[0].argmax()]
+        trial.require(
+            np.ptp(seen[0]) > 1e-13 * seen[0].max(),  # a difference that is due to rounding is no preference
+            f"In state 0 the tree's two estimates tie, at {seen[0, 0]:.4g}. It must strictly prefer one action.",
+        )
+        q = planning.policy_iteration(FiniteMDP(np.eye(n)[successor], reward, 0.9)).q[0]
+        loss = (q.max() - q[seen[0].argmax()]).round(9)
         trial.require(
             loss >= 1 - 1e-6,
-            f"The tree picks action {seen[0].argmax()}, which loses {loss:.3g}, less than 1.",
+            f"The tree picks action {seen[0].argmax()}, which loses {apart(loss, 1)[0]}. That is less than 1.",
         )
-
-
-class _Ring(_Recorder):
-    """A generative model in which states recur at several levels of the tree."""
-
-    def __init__(self, rng: Generator, n_states: int) -> None:
-        super().__init__(rng)
-        self.n_states = n_states
-
-    def __repr__(self) -> str:
-        return f"a simulator with random rewards, on a ring of {self.n_states} state(s)"
-
-    def __call__(self, state: int, action: int) -> tuple[float, int]:
-        reward, _ = super().__call__(state, action)
-        self.log[state, action][-1] = reward, int(state + self.rng.integers(action + 2)) % self.n_states
-        return self.log[state, action][-1]
 
 
 def shared_tree_value(answer: Any, rng: Generator) -> None:
-    for n_states, depth, width in (1, 1, 1), (1, 2, 1), (1, 3, 2), (3, 3, 2), (20, 2, 3), (20, 5, 2):
-        ring, gamma = _Ring(rng, n_states), round(rng.uniform(0.5, 0.9), 2)
-        trial = Trial(answer, sample=ring, state=0, n_actions=2, gamma=gamma, depth=depth, width=width)
-        levels = [{0}]
-        for _ in range(depth):
-            pairs = [(s, a) for s in sorted(levels[-1]) for a in range(2)]
-            for s, a in pairs:
-                drawn = len(ring.log[s, a])
-                trial.require(
-                    drawn == width, f"It tried action {a} in state {s} {drawn} time(s), not {width}."
-                )
-            levels.append({s for pair in pairs for _, s in ring.log[pair]})
-        needed = 2 * width * len(set().union(*levels[:-1]))
-        trial.require(
-            ring.calls == needed, f"It drew {ring.calls} samples, and the tree needs only {needed}."
+    cases = [(1, 0, 2, 1, 1), (1, 0, 2, 2, 1), (1, 0, 2, 3, 2), (3, 0, 2, 3, 2), (3, 1, 3, 2, 1)]
+    cases += [
+        (20, 5, 2, 2, 4),
+        (20, 0, 2, 5, 2),
+    ]  # a next state is drawn twice; a state recurs at many levels
+    for ring, state, n_actions, depth, width in cases:
+        _check_tree(
+            answer, _Recorder(REWARDS, ring), state, n_actions, 0.5 if width == 1 else 0.9, depth, width
         )
-        V = dict.fromkeys(levels[-1], 0.0)
-        for level in reversed(levels[:-1]):
-            V = {
-                s: max(float(np.mean([r + gamma * V[t] for r, t in ring.log[s, a]])) for a in range(2))
-                for s in level
-            }
-        trial.expect(V[0])
+    _check_tree(answer, _Recorder(rng.random(50).round(2).tolist(), 5), 0, 2, 0.8, 4, 2)
 
 
 TASKS = [samples_for_each, tree_value, out_of_sight, shared_tree_value]

@@ -43,6 +43,36 @@ def shared(extra=0, outcomes=np.mean):
     return value
 
 
+def rounded(N, b, epsilon, delta):
+    return round(b**2 / (2 * epsilon**2) * np.log(2 * N / delta))
+
+
+def two_actions(value):
+    return lambda sample, state, n_actions, *rest: value(sample, state, min(n_actions, 2), *rest)
+
+
+def even_in_the_end(depth):
+    """Action 0 pays 0.3 at once, and action 1 pays 0.1 + 0.9 × 2/9, which is the same but for rounding."""
+    successor, reward = late_reward(depth + 1, bait=0.3)
+    if depth > 1:
+        successor[0], reward[0], reward[1] = [depth + 2, 1], [0.1 + 0.2, 0.1], [2 / 9] * 2
+    return successor, reward
+
+
+def one_value_each(sample, state, n_actions, gamma, depth, width):
+    """Remembers a state's value, whatever the number of steps to go."""
+    draws, values = functools.cache(lambda s, a: [sample(s, a) for _ in range(width)]), {}
+
+    def v(s, h):
+        if h and s not in values:
+            values[s] = max(
+                np.mean([r + gamma * v(t, h - 1) for r, t in draws(s, a)]) for a in range(n_actions)
+            )
+        return values[s] if h else 0
+
+    return v(state, depth)
+
+
 RIGHT = [
     ("samples_for_each", by_search),
     ("tree_value", tree()),
@@ -62,5 +92,17 @@ WRONG = [
     ("out_of_sight", lambda depth: ([[0, 7]], [[0, 0]]), "whole number"),
     ("shared_tree_value", tree(), "time(s), not 1"),
     ("shared_tree_value", shared(extra=1), "right answer"),
-    ("shared_tree_value", shared(outcomes=np.max), "right answer"),
+    ("shared_tree_value", shared(outcomes=np.max), "choose your luck"),
+]
+
+
+NEAR = [
+    ("samples_for_each", rounded, "right answer is\n    185"),
+    ("samples_for_each", lambda N, b, epsilon, delta: by_search(N, b**0.5, epsilon, delta), "square of b"),
+    ("tree_value", tree(np.median), "sample(0, 1) returned"),
+    ("tree_value", two_actions(tree()), "In state 0, it tried action 2"),
+    ("out_of_sight", lambda depth: late_reward(min(depth, 7)), "depth = 8"),
+    ("out_of_sight", even_in_the_end, "tie, at 0.3"),
+    ("shared_tree_value", one_value_each, "ring of"),
+    ("shared_tree_value", two_actions(shared()), "In state 1, it tried action 2"),
 ]
