@@ -26,9 +26,9 @@ def without_endings(n, steps, gamma):
     return MODEL["counted_values"](n, [step for step in steps if not step[-1]], gamma)
 
 
-def by_sweeps(n, steps, gamma):
+def by_sweeps(n, steps, gamma, sweeps=200):
     V = [0] * n
-    for _ in range(200):
+    for _ in range(sweeps):
         targets = [[r + gamma * V[y] * (not end) for x, r, y, end in steps if x == s] for s in range(n)]
         V = [sum(each) / max(len(each), 1) for each in targets]
     return V
@@ -58,11 +58,31 @@ def safe_loop(epsilon):
     return np.eye(3)[[[2, 1], [1, 1], [2, 2]]].tolist(), [[0, 0], [0, 1], [1 - epsilon / 3] * 2]
 
 
+def one_count_for_each_state(Q, steps, gamma):
+    n = np.zeros(len(Q))
+    for s, a, r, s_next, terminal in steps:
+        n[s] += 1
+        Q[s, a] += (r + gamma * Q[s_next].max() * (not terminal) - Q[s, a]) / n[s]
+    return Q
+
+
+def repaired_once(T, R, gamma, epsilon):
+    greedy = around_the_optimal_policy(T, R, gamma, epsilon).argmax(axis=1)
+    return epsilon_greedy_values(T, R, gamma, epsilon, greedy)
+
+
+def few_sweeps(T, R, gamma, epsilon):
+    Q = np.zeros(R.shape)
+    for _ in range(80):
+        Q = R + gamma * T @ ((1 - epsilon) * Q.max(axis=1) + epsilon * Q.mean(axis=1))
+    return Q
+
+
 WRONG = [
     ("averaged_q", never_ending("averaged_q"), "reward alone"),
     ("averaged_q", one_clock, "separately"),
     ("counted_values", never_ending("counted_values"), "Nothing follows"),
-    ("counted_values", without_endings, "still a visit"),
+    ("counted_values", without_endings, "still counts as a try"),
     ("sarsa_table", around_the_optimal_policy, "own table"),
     ("sarsa_table", only_other_actions, "including the greedy one"),
     ("sarsa_table", lambda T, R, gamma, epsilon: best_of_all_policies(T, R, gamma, 0), "That is Q"),
@@ -76,4 +96,16 @@ RIGHT = [
     ("counted_values", by_sweeps),
     ("sarsa_table", best_of_all_policies),
     ("small_cliff", safe_loop),
+]
+
+
+NEAR = [
+    ("averaged_q", one_count_for_each_state, "right answer"),
+    ("averaged_q", lambda Q, steps, gamma: mean_of_targets(Q, steps, 0.9), "gamma = 0.5"),
+    ("counted_values", lambda n, steps, gamma: by_sweeps(n, steps, gamma, sweeps=70), "That is close"),
+    ("counted_values", lambda n, steps, gamma: by_sweeps(n, set(steps), gamma), "right answer"),
+    ("sarsa_table", repaired_once, "right answer"),
+    ("sarsa_table", few_sweeps, "That is close"),
+    ("small_cliff", lambda epsilon: safe_loop(max(epsilon, 0.01)), "epsilon = 0.001"),
+    ("small_cliff", lambda epsilon: safe_loop(1.5 * epsilon), "and 0 in Sarsa's table"),
 ]
