@@ -7,24 +7,39 @@ from numpy.random import Generator
 from scipy.special import softmax
 from scipy.stats import binom
 
-from kwik_teach.course.trials import Trial
+from kwik_teach.course.trials import Trial, apart
 
 
 def boltzmann_chances(answer: Any, rng: Generator) -> None:
-    for n, shift, temperature in [(2, 0, 0.5), (3, 0, 2.0), (3, 100, 0.1), (4, -100, 0.1)]:
-        q = shift + rng.random(n).round(2)
+    cases: list[tuple[Any, float]] = [
+        ([1, 0], 0.5),
+        ([0, 2, 1], 2.0),
+        ([100, 100.2, 99.9], 0.1),  # e^(Q/τ) is too large for a float
+        ([-100, -100.2, -99.9], 0.1),  # and too small
+        ([0, 10], 0.001),  # the values are far apart
+        ([5, 0, 5], 0.001),  # two actions share the chances
+        ([1, 1.002, 0], 0.001),  # however cold it is, a close second has a chance
+        ([3], 1.0),
+        (rng.random(4).round(2), 0.5),
+    ]
+    for values, temperature in cases:
+        q = np.array(values, float)
         with np.errstate(all="ignore"):
             trial = Trial(answer, q=q, temperature=temperature)
-        finite = np.isfinite(trial.numbers((n,))).all()
         trial.require(
-            finite,
-            "exp went out of range. What can you subtract from every value without changing the answer?",
+            np.isfinite(trial.numbers(q.shape)).all(),
+            "Every probability should be a finite number. Did exp go out of range? "
+            "What can you subtract from every value, without changing the answer, so that it cannot?",
         )
         trial.expect(softmax(q / temperature), {"Divide by the temperature.": softmax(q * temperature)})
 
 
 def upper_confidence_bounds(answer: Any, rng: Generator) -> None:
     histories = [([0, 1, 1], [0, 1, 0.5], 2), ([0], [1], 2), ([2, 0, 2], [0.5, 1, 0], 4), ([], [], 2)]
+    histories += [
+        ([0, 0, 1, 0, 0], [1, 0, 0, 0.2, 0], 2),
+        ([1, 1], [0, 0], 3),
+    ]  # a longer average, and a zero one
     for K in (2, 3, 5):
         histories.append((rng.integers(K, size=4 * K).tolist(), rng.random(4 * K).round(1).tolist(), K))
     for taken, paid, K in histories:
@@ -53,10 +68,11 @@ def confusing_means(answer: Any, rng: Generator) -> None:
         beats_the_best = binom.cdf(ones - 1, m, high) + binom.pmf(ones, m, high) / 2
         fooled = binom.pmf(ones, m, low) @ beats_the_best
         loss, target = (high - low) * fooled, 0.1 / np.sqrt(m)
+        shown, needed = apart(loss, target)
         trial.require(
             loss >= target - 1e-12,
             f"The gap is {high - low:.3g}, and the agent chooses wrongly with probability {fooled:.3g}. "
-            f"So it loses {loss:.3g} a step, but you need {target:.3g}.",
+            f"So it loses {shown} a step, but you need {needed}.",
         )
 
 
@@ -67,6 +83,10 @@ def towards_untried(answer: Any, rng: Generator) -> None:
         [[1, 2], [2, 0], [-1, 0]],  # a detour
         [[1, 2], [1, 1], [3, 0], [0, -1]],  # a dead end
         [[1, 3], [2, 0], [-1, -1], [0, -1]],  # one untried pair nearby, and two further off
+        [[0, 0, 1], [0, 1, 2], [0, 0, -1]],  # only the third action helps
+        [[1, 2], [-1, 4], [3, 3], [-1, -1], [4, 4]],  # many long routes, and a short one beside a dead end
+        [[3, 0, 1], [2, 2, 2], [3, 3, 3], [0, -1, 0]],  # the first action is a short cut
+        [[1, 2], [0, -1], [2, 2]],  # the last state is a dead end, and -1 does not lead to it
         [np.roll([0, s + 1 if s < 29 else -1], s).tolist() for s in range(30)],  # a long lock
     ]
     for n in (4, 6, 8):
