@@ -1,37 +1,54 @@
 """Examiners for sheet 4c: mistakes, the known-state MDP, the price of one try, and a trap for Rmax."""
 
-from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from kwik_teach import agents, envs, planning
+from kwik_teach import agents, planning
 from kwik_teach.course.trials import Trial
 from kwik_teach.mdp import FiniteMDP, known_state_mdp
 from kwik_teach.simulate import sample_complexity
 
 
 def frozen_mistakes(answer: Any, rng: Generator) -> None:
-    arms = FiniteMDP(np.ones((1, 2, 1)), [[1, 0.5]], 0.5)
-    for epsilon, right in [(0.5, 2), (1.5, 0), (1.0, 2)]:
-        trial = Trial(answer, mdp=arms, states=[0, 0, 0], policies=np.array([[1], [1], [0]]), epsilon=epsilon)
-        trial.expect(right, {"A loss of exactly ε is a mistake.": 0} if epsilon == 1 else None)
-    for n in (2, 2, 3, 3, 4, 4, 5, 5):
-        mdp, steps = envs.random_mdp(n, gamma=0.5, seed=rng), 4 * n
-        states, policies = rng.integers(n, size=steps), rng.integers(2, size=(steps, n))
-        losses = planning.policy_iteration(mdp).values - [planning.evaluate(mdp, pi) for pi in policies]
-        epsilon = _clear_of(losses, rng)
-        wrong = losses >= epsilon
-        Trial(answer, mdp=mdp, states=states, policies=policies, epsilon=epsilon).expect(
-            wrong[range(steps), states].sum(),
-            {"Only the state that the agent is in matters, not the worst state.": wrong.any(axis=1).sum()},
-        )
+    arms = FiniteMDP(np.ones((1, 2, 1)), [[1, 0.5]], 0.5)  # keeping to action 1 loses exactly 1
+    for epsilon in 0.5, 1.5, 1.0, 1.0001, 0.9999:
+        _check_count(answer, arms, [0, 0, 0], [[1], [1], [0]], epsilon)
+    _check_count(answer, arms, [0], [[1]], 1.0)
+    rooms = FiniteMDP(np.eye(2)[[[0, 0], [1, 1]]], [[1, 0], [0, 0.5]], 0.5)  # neither room can be left
+    _check_count(answer, rooms, [0, 1, 1], [[0, 0], [0, 0], [1, 1]], 0.5)
+    _check_count(answer, rooms, [1, 0, 0, 1], [[1, 1], [1, 1], [0, 0], [0, 1]], 0.5)
+    door = FiniteMDP(np.eye(2)[[[1, 1], [1, 1]]], [[0, 0], [1, 0]], 0.5)  # a later action causes the loss
+    _check_count(answer, door, [0, 1], [[0, 1], [0, 0]], 0.5)
+    for n in 2, 3, 4, 5:
+        mdp = FiniteMDP(rng.multinomial(10, np.full(n, 1 / n), (n, 2)) / 10, rng.random((n, 2)).round(1), 0.5)
+        policies = rng.integers(2, size=(3 * n, n))
+        epsilon = _clear_of(_losses(mdp, policies), rng)
+        _check_count(answer, mdp, rng.integers(n, size=3 * n), policies, epsilon)
+
+
+def _losses(mdp: FiniteMDP, policies: Any) -> np.ndarray:
+    """What each policy loses in each state."""
+    return planning.policy_iteration(mdp).values - [planning.evaluate(mdp, pi) for pi in policies]
 
 
 def _clear_of(losses: np.ndarray, rng: Generator) -> float:
     """An ε that no loss is near, so that any sensible tolerance gives the same count."""
-    return float(next(e for e in rng.uniform(0.05, 0.5, 1000).round(3) if abs(losses - e).min() > 1e-4))
+    return float(next(e for e in rng.uniform(0.05, 0.5, 1000).round(3) if abs(losses - e).min() > 1e-3))
+
+
+def _check_count(answer: Any, mdp: FiniteMDP, states: Any, policies: Any, epsilon: float) -> None:
+    losses = _losses(mdp, policies).round(9)
+    here = losses[range(len(states)), states]
+    slips = {
+        "A loss of exactly ε is a mistake.": sum(here > epsilon),
+        "Only the state that the agent is in matters, not the worst state.": sum(
+            losses.max(axis=1) >= epsilon
+        ),
+    }
+    trial = Trial(answer, mdp=mdp, states=np.array(states), policies=np.array(policies), epsilon=epsilon)
+    trial.expect(sum(here >= epsilon), slips)
 
 
 def inaccuracy_by_state(answer: Any, rng: Generator) -> None:
@@ -39,11 +56,21 @@ def inaccuracy_by_state(answer: Any, rng: Generator) -> None:
     Q = np.array([[8.2, 9], [8.2, 9.5]])
     for known in ([[1, 1], [1, 1]], [[0, 0], [0, 0]], [[1, 1], [1, 0]], [[1, 0], [0, 1]]):
         _check_inaccuracy(answer, T, R, 0.9, np.array(known, bool), Q)
-    for table in ([[9, 8], [9.5, 8]], [[1, 2], [1, 3]]):  # a poor greedy policy; estimates that are too low
+    # Two poor greedy policies, and then estimates that are too low.
+    for table in ([[9, 8], [9.5, 8]], [[9, 8], [8, 9.5]], [[1, 2], [1, 3]], [[0, 1], [4, 5]]):
         _check_inaccuracy(answer, T, R, 0.9, np.ones((2, 2), bool), np.array(table, float))
-    for n, gamma in [(3, 0.5), (4, 0.8), (5, 0.95)]:
-        T, R = rng.dirichlet(np.ones(n), (n, 3)), rng.random((n, 3))
-        _check_inaccuracy(answer, T, R, gamma, rng.random((n, 3)) < 0.6, rng.random((n, 3)) / (1 - gamma))
+    # The largest discount and the largest value, with no difference at all. Sweeps are slowest here.
+    _check_inaccuracy(
+        answer, np.ones((1, 2, 1)), np.array([[1.0, 0]]), 0.95, np.ones((1, 2), bool), np.array([[20.0, 19]])
+    )
+    # Three states in a row, of which the last is unknown. Each has its own greedy action.
+    T, R = np.eye(3)[[[0, 0, 1], [2, 0, 1], [1, 0, 2]]], np.array([[0, 0.1, 0.2], [0.3, 0, 0], [0, 1, 0]])
+    Q = np.array([[0.5, 1, 1.5], [1.8, 1, 0], [0, 1.2, 1]])
+    _check_inaccuracy(answer, T, R, 0.5, np.array([[0, 1, 1], [1, 0, 0], [1, 0, 1]], bool), Q)
+    for n, gamma in (3, 0.5), (5, 0.8):
+        T, R = rng.multinomial(10, np.full(n, 1 / n), (n, 3)) / 10, rng.random((n, 3)).round(1)
+        Q = rng.permutation(20)[: 3 * n].reshape(n, 3) / 10  # no two are equal
+        _check_inaccuracy(answer, T, R, gamma, rng.random((n, 3)) < 0.6, Q)
 
 
 def _check_inaccuracy(
@@ -64,8 +91,15 @@ def _check_inaccuracy(
 
 
 def looking_threshold(answer: Any, rng: Generator) -> None:
-    for gamma in (0.5, 0.9, 0.0, 0.99):
-        safe, good = rng.uniform((0.1, 0.6), (0.45, 1)).round(2).tolist()
+    cases = [
+        (0.2, 1.0, 0.5),
+        (0.3, 0.8, 0.9),
+        (0.3, 0.7, 0.0),
+        (0.4, 0.6, 0.99),
+        (0.89, 0.9, 0.5),
+        (0.01, 0.9, 0.9),
+    ]
+    for safe, good, gamma in [*cases, rng.uniform((0.1, 0.6, 0.5), (0.45, 1, 0.9)).round(2).tolist()]:
         right = (good - safe) / (good - gamma * safe)
         slips = {
             "That counts the first reward only. What is learned also pays later.": 1 - safe / good,
@@ -84,12 +118,25 @@ def rmax_trap(answer: Any, rng: Generator) -> None:
         paid = mdp.tables.paid
         fair = mdp.task.reward_range == (0, 1) and paid.min() >= 0 and paid.max() <= 1
         trial.require(fair, "The rewards, and the reward_range, must be those of [0, 1].")
-        verdicts = (_is_stuck(mdp, m, seed) for seed in rng.integers(2**31, size=100).tolist())
-        stuck = sum(islice(filter(None, verdicts), 25))  # the runs after the 25th cannot change the mark
-        trial.require(  # a trap that works half of the time falls below 25 once in ten million
-            stuck >= 25,
-            f"Rmax was still making mistakes in only {stuck} of 100 runs. "
-            "Its model comes from m tries of each pair: hide something valuable that m tries will probably miss.",
+        _check_runs(trial, mdp, m)
+
+
+def _check_runs(trial: Trial, mdp: FiniteMDP, m: int) -> None:
+    """Run Rmax until it is clear whether it is trapped in half of its runs, or in 38% or fewer (Wald's test).
+
+    Every check uses the same runs, so a trap always gets the same verdict. Of the traps that work exactly half
+    of the time, fewer than one in 100,000 is rejected.
+    """
+    stuck = 0
+    for runs in range(1, 1001):
+        stuck += _is_stuck(mdp, m, seed=runs)
+        lead = stuck - 0.44 * runs
+        if lead >= 7:
+            return
+        trial.require(
+            lead > -25,
+            f"Rmax was still making mistakes in only {stuck} of {runs} runs, which is less than half. Its model "
+            "comes from m tries of each pair. Can you hide something valuable that m tries will probably miss?",
         )
 
 
