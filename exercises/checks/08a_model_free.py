@@ -7,31 +7,33 @@ import numpy as np
 from numpy.random import Generator
 from scipy import sparse, stats
 
-from kwik_teach import agents, envs, planning
-from kwik_teach.course.trials import Trial
-from kwik_teach.mdp import FiniteMDP, Task, known_pairs
+from kwik_teach import agents, planning
+from kwik_teach.course.trials import Trial, apart
+from kwik_teach.mdp import FiniteMDP, Task
 from kwik_teach.simulate import run
 from kwik_teach.studies.model_free.learning_flags import HastyQ, TirelessQ
 
 
 def justified_pairs(answer: Any, rng: Generator) -> None:
-    _one_state_tables(answer)
-    for n in (1, 2, 2, 3, 3, 4, 5):
-        mdp = envs.random_mdp(n, 2, gamma=0.5, seed=rng)
-        Q, eta = rng.uniform(0, 2, (n, 2)), rng.uniform(0.05, 0.4)
-        trial = Trial(answer, T=mdp.transitions, R=mdp.rewards, gamma=0.5, Q=Q, eta=eta)
-        trial.expect(known_pairs(mdp, Q, eta))
+    """All the numbers are quarters. So nothing is rounded, and an entry can be exactly η above its backup."""
+    _compare_pairs(answer, np.ones((1, 4, 1)), [[0, 0.5, 1, 0.25]], 0.5, [[1.5, 1.25, 0.5, 1.25]], 0.25)
+    _compare_pairs(answer, np.ones((1, 3, 1)), [[0, 0.25, 1]], 0.75, [[4, 3.75, 1]], 0.5)
+    fixed = np.random.default_rng(2009)
+    for n, source in [*itertools.product([2] * 10 + [3, 4, 5] * 5, [fixed]), (3, rng), (5, rng)]:
+        T = source.multinomial(4, np.ones(n) / n, (n, 2)) / 4
+        R, Q = source.integers(5, size=(n, 2)) / 4, source.integers(17, size=(n, 2)) / 4
+        _compare_pairs(answer, T, R, 0.75, Q, int(source.integers(1, 3)) / 4)
 
 
-def _one_state_tables(answer: Any) -> None:
-    """Entries far above their backups, level with them, far below, and exactly η above. Nothing here is rounded."""
-    R, Q = np.array([[0.0, 0.5, 1.0, 0.25]]), np.array([[1.5, 1.25, 0.5, 1.25]])
+def _compare_pairs(answer: Any, T: np.ndarray, R: Any, gamma: float, Q: Any, eta: float) -> None:
+    R, Q = np.array(R, float), np.array(Q, float)
+    fall = Q - R - gamma * T @ Q.max(axis=1)
     slips = {
-        "The test is one-sided: a value that is too low is known.": [[0, 1, 0, 1]],
-        "That asks whether the backup would raise the value. Ask whether it would lower it.": [[1, 1, 0, 1]],
-        "An entry that is exactly eta above its backup is known.": [[0, 1, 1, 0]],
+        "The test is one-sided: a value that is too low is known.": abs(fall) <= eta,
+        "That asks whether the backup would raise the value. Ask whether it would lower it.": -fall <= eta,
+        "An entry that is exactly eta above its backup is known.": fall < eta,
     }
-    Trial(answer, T=np.ones((1, 4, 1)), R=R, gamma=0.5, Q=Q, eta=0.25).expect([[0, 1, 1, 1]], slips)
+    Trial(answer, T=T, R=R, gamma=gamma, Q=Q, eta=eta).expect(fall <= eta, slips)
 
 
 def mean_lowest_share(answer: Any, rng: Generator) -> None:
@@ -40,59 +42,88 @@ def mean_lowest_share(answer: Any, rng: Generator) -> None:
         slips = {
             "Each batch has mean 1/2, but the lowest of several does not.": 0.5,
             "That is a number of heads. Return a share.": at_least.sum(),
-            "The mean of a count is the sum over k >= 1 of Pr(count >= k), not of Pr(count > k).": (
-                at_least[1:].sum() / m
-            ),
+            "That is the mean of the highest share. Return the mean of the lowest.": 1 - at_least.mean(),
+            "Your sum leaves out its first term, which is Pr(N > 0).": at_least[1:].sum() / m,
         }
         Trial(answer, m=m, batches=batches).expect(at_least.mean(), slips)
 
 
 def delayed_values(answer: Any, rng: Generator) -> None:
-    for length, m, _ in itertools.product((2, 6, 12, 30, 60), (2, 3), range(20)):
-        draws = rng.integers((2, 2, 5, 2, 8), size=(length, 5)).tolist()
-        steps = [(s, a, quarters / 4, successor, end == 0) for s, a, quarters, successor, end in draws]
-        endless = [(*step[:4], False) for step in steps]
-        slips = {
-            "Nothing follows a terminal step.": _learned(agents.DelayedQ, endless, m),
-            "A failure lowers the flag only if Q stood still during the batch.": _learned(HastyQ, steps, m),
-            "A pair whose flag is down ignores its visits.": _learned(TirelessQ, steps, m),
-        }
-        trial = Trial(answer, steps=steps, shape=(2, 2), gamma=0.5, m=m, epsilon1=0.31)
-        trial.expect(_learned(agents.DelayedQ, steps, m), slips)
+    """A wrong flag shows only after a rare order of steps. So nearly all the cases are the same for every seed."""
+    scripts: list[tuple[int, list[int], list[float]]] = [  # m, the actions, and their rewards
+        (1, [], []),
+        (1, [0, 0], [1, 0.75]),  # a fall of exactly ε₁
+        (2, [0, 0, 0, 0], [1, 1, 1, 0.5]),  # and another
+        (1, [0, 0, 0], [1, 1, 0]),  # a flag goes down
+        (1, [0, 0, 1, 0], [1, 1, 0, 0]),  # and comes up again
+        (2, [0, 0, 0, 1, 1, 0, 0, 0], [1, 1, 1, 0, 0, 1, 0, 0]),  # Q moves during a batch that fails
+        (2, [0, 0, 1, 1, 0, 0, 0, 0], [1, 1, 0, 0, 1, 1, 0, 0]),  # and just before one
+    ]
+    for m, actions, rewards in scripts:
+        steps = [(0, a, float(r), 0, True) for a, r in zip(actions, rewards, strict=True)]
+        _compare_tables(answer, steps, (1, 2), 0.5, m, 0.25)
+    fixed = np.random.default_rng(2009)
+    for length, m, _ in itertools.product((6, 12, 30, 60), (1, 2, 3), range(8)):
+        _compare_tables(answer, _random_steps(length, 2, fixed), (2, 2), 0.5, m, 0.31)
+    for source in (fixed, fixed, fixed, rng):  # no average of these targets falls by exactly 0.31 or 0.13
+        _compare_tables(answer, _random_steps(60, 3, source), (3, 2), 0.75, 2, 0.13)
 
 
-def _learned(make: Any, steps: list[Any], m: int) -> np.ndarray:
-    agent = make(Task(2, 2, 0.5), m, 0.31)  # no average of these targets falls by exactly 0.31
-    for step in steps:
-        agent.observe(*step)
-    return agent.q
+def _random_steps(length: int, n_states: int, rng: Generator) -> list[Any]:
+    draws = rng.integers((n_states, 2, 5, n_states, 8), size=(length, 5)).tolist()
+    return [(s, a, quarters / 4, successor, end == 0) for s, a, quarters, successor, end in draws]
+
+
+def _compare_tables(
+    answer: Any, steps: list[Any], shape: tuple[int, int], gamma: float, m: int, epsilon1: float
+) -> None:
+    def learned(make: Any = agents.DelayedQ, seen: list[Any] = steps, fall: float = epsilon1) -> np.ndarray:
+        agent = make(Task(*shape, gamma), m, fall)
+        for step in seen:
+            agent.observe(*step)
+        return agent.q
+
+    slips = {
+        "Nothing follows a terminal step.": learned(seen=[(*step[:4], False) for step in steps]),
+        "A failure lowers the flag only if Q stood still during the batch.": learned(HastyQ),
+        "A pair whose flag is down ignores its visits.": learned(TirelessQ),
+        "An average that is exactly epsilon1 lower does replace the entry.": learned(fall=epsilon1 + 1e-9),
+    }
+    Trial(answer, steps=steps, shape=shape, gamma=gamma, m=m, epsilon1=epsilon1).expect(learned(), slips)
 
 
 def treacherous_model(answer: Any, rng: Generator) -> None:
     for error, gamma in [(0.1, 0.5), (0.2, 0.9), (0.01, 0.9)]:
         trial = Trial(answer, error=error, gamma=gamma)
-        pair = trial.result
-        two = isinstance(pair, tuple | list) and [isinstance(x, FiniteMDP) for x in pair] == [True, True]
-        trial.require(two, "Return two FiniteMDPs: the truth, and then the model.")
-        mdp, model = pair
-        trial.require(mdp.gamma == model.gamma == gamma, "Both must have the given gamma.")
-        trial.require(mdp.task.reward_range == (0, 1), "The true rewards must lie in [0, 1].")
-        alike = (
-            mdp.T.shape == model.T.shape and not (sparse.csr_array(mdp.T) != sparse.csr_array(model.T)).nnz
-        )
+        mdp, model = _truth_and_model(trial, gamma)
+        furthest = abs(mdp.rewards - model.rewards).max()
         trial.require(
-            alike and mdp.n_states <= 5, "Use the same transitions in both, and at most five states."
-        )
-        trial.require(
-            abs(mdp.rewards - model.rewards).max() <= error + 1e-9, "A reward is off by more than `error`."
+            furthest <= error + 1e-9,
+            f"A reward of the model is off by more than `error`: it is off by {apart(furthest, error)[0]}.",
         )
         learned = run(agents.ModifiedRTDP(mdp.task, model, error / 100), mdp, 5000).agent
         loss = mdp.start @ (planning.solve(mdp).values - planning.evaluate(mdp, learned.policy()))
+        multiple, _ = apart(abs(round(loss * (1 - gamma) / error, 6)), 1.9)
         trial.require(
             loss >= 1.9 * error / (1 - gamma) - 1e-6,
-            f"The agent's last policy loses only {loss * (1 - gamma) / error:.2f} error / (1 - γ). "
-            "The model can err on two actions at once, and must clearly prefer the wrong one.",
+            f"The agent's last policy loses only {multiple} times error / (1 - γ), and must lose 1.9 times that. "
+            "Remember that the model may err on two actions at once, and that a tie between them is not enough.",
         )
+
+
+def _truth_and_model(trial: Trial, gamma: float) -> tuple[FiniteMDP, FiniteMDP]:
+    pair = trial.result
+    two = isinstance(pair, tuple | list) and [isinstance(x, FiniteMDP) for x in pair] == [True, True]
+    trial.require(two, "Return two FiniteMDPs: the truth, and then the model.")
+    mdp, model = pair
+    trial.require(mdp.gamma == model.gamma == gamma, "Both must have the given gamma.")
+    trial.require(mdp.allowed.all() and model.allowed.all(), "Every action must be allowed in every state.")
+    trial.require(0 <= mdp.rewards.min() <= mdp.rewards.max() <= 1, "The true rewards must lie in [0, 1].")
+    trial.require(mdp.task.reward_range == (0, 1), "The true MDP's `reward_range` must be (0, 1).")
+    trial.require(mdp.n_states <= 5, "Use at most five states.")
+    alike = mdp.T.shape == model.T.shape and not (sparse.csr_array(mdp.T) != sparse.csr_array(model.T)).nnz
+    trial.require(alike, "Use the same transitions in both.")
+    return mdp, model
 
 
 TASKS = [justified_pairs, mean_lowest_share, delayed_values, treacherous_model]
