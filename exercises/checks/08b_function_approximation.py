@@ -1,55 +1,98 @@
 """Examiners for the sheet on exploring with function approximation."""
 
+import itertools
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from scipy.optimize import linprog
 
-from kwik_teach.course.trials import Trial
+from kwik_teach.course.trials import Trial, apart
 
 
 def known_states(answer: Any, rng: Generator) -> None:
-    """The states are whole numbers, so that some lie at a distance of exactly the radius."""
-    for n, m, radius in [(2, 1, 0), (6, 1, 1), (12, 2, 1), (24, 2, 2), (40, 3, 1), (60, 4, 2)]:
-        states, actions, queries = rng.integers(10, size=n), rng.integers(2, size=n), np.arange(10)
-        gaps, taken = abs(queries[:, None] - states), np.eye(2)[actions]
-        counts = (gaps <= radius) @ taken
-        slips = {
-            "A state is known only if every action is.": (counts >= m).any(axis=1),
-            "Count each action's samples separately.": counts.sum(axis=1) >= m,
-            "A sample at exactly the radius counts.": ((gaps < radius) @ taken >= m).all(axis=1),
-        }
-        trial = Trial(answer, states=states, actions=actions, queries=queries, radius=radius, m=m)
-        trial.expect((counts >= m).all(axis=1), slips)
+    """The states are whole numbers or halves, so that some lie at a distance of exactly the radius."""
+    cases: list[tuple[Any, Any, Any, float, int]] = [
+        ([0, 1], [0, 1], [0, 1, 2], 1, 1),
+        ([0, 0, 5], [0, 0, 1], [0, 5, 9], 1, 1),  # some queries have no sample of one action, or of either
+        ([3, 3], [1, 0], [3, 2], 0, 1),
+        ([3, 3], [1, 0], [3], 1, 2),  # m samples in all are not enough
+        ([0, 0, 5, 5], [0, 0, 0, 1], [0, 5], 1, 2),  # nor are m of one action
+        ([2, 2, 2, 2, 2, 4], [0, 0, 0, 1, 1, 1], [4, 3, 2], 1, 2),  # several samples share a state
+        ([-1.5, -0.5, 0.5], [0, 1, 0], [-1, -0.5, 0, 1], 0.5, 1),
+    ]
+    sizes = [(6, 1, 1), (12, 2, 1), (24, 2, 2), (40, 3, 1), (60, 4, 2)]
+    for source, (n, m, reach) in itertools.product([np.random.default_rng(2009), rng], sizes):
+        cases.append((source.integers(10, size=n), source.integers(2, size=n), range(10), reach, m))
+    for states, actions, queries, radius, m in cases:
+        _compare_states(answer, np.array(states), np.array(actions), np.array(queries), radius, m)
+
+
+def _compare_states(
+    answer: Any, states: np.ndarray, actions: np.ndarray, queries: np.ndarray, radius: float, m: int
+) -> None:
+    gaps, taken = abs(queries[:, None] - states), np.eye(2)[actions]
+    counts = (gaps <= radius) @ taken
+    slips = {
+        "A state is known only if every action is.": (counts >= m).any(axis=1),
+        "Count each action's samples separately.": counts.sum(axis=1) >= m,
+        "A sample at exactly the radius counts.": ((gaps < radius) @ taken >= m).all(axis=1),
+        "Exactly m samples of an action are enough.": (counts > m).all(axis=1),
+    }
+    trial = Trial(answer, states=states, actions=actions, queries=queries, radius=radius, m=m)
+    trial.expect((counts >= m).all(axis=1), slips)
 
 
 def optimistic_weights(answer: Any, rng: Generator) -> None:
-    for n, k in [(3, 1), (6, 2), (20, 4)]:
-        Phi, Phi_next, r = rng.uniform(0.5, 1, (n, k)) + np.eye(n, k), rng.random((n, k)) / 2, rng.random(n)
-        known, next_known, gamma, v_max = np.arange(n) % 3 > 0, np.arange(n) % 2 == 0, 0.5, 2.0
-        A = Phi.T @ (Phi - gamma * (known & next_known)[:, None] * Phi_next)
-        b = Phi.T @ np.where(known, r + gamma * v_max * ~next_known, v_max)
-        slips = {
-            "That is plain LSTDQ.": np.linalg.solve(Phi.T @ (Phi - gamma * Phi_next), Phi.T @ r),
-            "A known pair that leads to an unknown state keeps its reward, and discounts V_max.": np.linalg.solve(
-                A, Phi.T @ np.where(known & next_known, r, v_max)
-            ),
-        }
-        case = {"Phi": Phi, "Phi_next": Phi_next, "rewards": r, "known": known, "next_known": next_known}
-        Trial(answer, **case, gamma=gamma, v_max=v_max).expect(np.linalg.solve(A, b), slips)
+    """First comes one sample of each kind. The seed's case has a wider tolerance, so rounding cannot decide it."""
+    for known, next_known in itertools.product([True, False], repeat=2):
+        sample = [[2.0]], [[0.5]], [0.3], [known], [next_known]
+        _compare_weights(answer, [np.array(part) for part in sample], 0.8, 5.0)
+    fixed = np.random.default_rng(2009)
+    for n, k, gamma, v_max in [(3, 1, 0.5, 2.0), (6, 2, 0.9, 10.0), (20, 4, 0.6, 4.0)]:
+        _compare_weights(answer, _random_samples(n, k, fixed), gamma, v_max)
+    _compare_weights(answer, _random_samples(6, 2, rng), 0.5, 2.0, tolerance=1e-3)
+
+
+def _random_samples(n: int, k: int, rng: Generator) -> list[np.ndarray]:
+    Phi, Phi_next, r = rng.uniform(0.5, 1, (n, k)) + np.eye(n, k), rng.random((n, k)) / 2, rng.random(n)
+    return [Phi.round(1), Phi_next.round(1), r.round(1), np.arange(n) % 3 > 0, np.arange(n) % 2 == 0]
+
+
+def _compare_weights(
+    answer: Any, samples: list[np.ndarray], gamma: float, v_max: float, tolerance: float = 1e-6
+) -> None:
+    Phi, Phi_next, r, known, next_known = samples
+    case_1, targets = known & next_known, np.where(known, r + gamma * v_max * ~next_known, v_max)
+
+    def weights(looks_ahead: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return np.linalg.solve(Phi.T @ (Phi - gamma * looks_ahead[:, None] * Phi_next), Phi.T @ y)
+
+    slips = {
+        "That is plain LSTDQ, which treats everything as known.": weights(np.ones(len(r)), r),
+        "A known pair that leads to an unknown state keeps its reward, and discounts V_max.": weights(
+            case_1, np.where(case_1, r, v_max)
+        ),
+        "If the next state is unknown, then V_max takes the place of its features.": weights(known, targets),
+        "The equation of an unknown pair does not use the next features.": weights(next_known, targets),
+    }
+    case = {"Phi": Phi, "Phi_next": Phi_next, "rewards": r, "known": known, "next_known": next_known}
+    Trial(answer, **case, gamma=gamma, v_max=v_max).expect(weights(case_1, targets), slips, tolerance)
 
 
 def drown_optimism(answer: Any, rng: Generator) -> None:
-    for n in (1, 2, 5, 30):
-        reward = round(rng.uniform(0.4, 0.6), 2)
+    for n, reward in itertools.product((1, 2, 5, 30), (0.5, 0.4, 0.6)):
         trial = Trial(answer, n=n, reward=reward)
         Phi = trial.numbers((2,))
         trial.require(np.all((Phi >= 0.01) & (Phi <= 100)), "Both features must lie between 0.01 and 100.")
         seen, unseen = Phi
         value = unseen * (n * seen * reward + unseen) / (n * seen**2 + unseen**2)
-        hint = " The fit listens most to the pair whose feature is larger." if unseen >= seen else ""
-        trial.require(value < 0.1, f"The unknown pair is then worth {value:.3g}.{hint}")
+        value = round(value, 12)  # so that rounding errors cannot take 0.1 below itself
+        trial.require(
+            value < 0.1,
+            f"The unknown pair is then worth {apart(value, 0.1)[0]}, which is not below 0.1. "
+            "Write that value in terms of the two features. How does it depend on their ratio?",
+        )
 
 
 def least_worst_error(Phi: np.ndarray, y: np.ndarray) -> float:
@@ -63,6 +106,8 @@ def least_worst_error(Phi: np.ndarray, y: np.ndarray) -> float:
 def unfittable_targets(answer: Any, rng: Generator) -> None:
     """The cases are fixed, since a guess passes some of them by luck."""
     small = [[[0]], [[1], [1]], [[1], [-1]], [[1], [-3]], [[3], [1]], [[1], [3]], [[1, 0], [1, 1], [1, 2]]]
+    small += [[[3, 3], [4, 0], [0, 4]]]  # the largest entry of c is in the lighter group
+    small += [[[1, 1], [3, 0], [0, 3]]]  # most of the entries are
     fixed = np.random.default_rng(0)
     shapes = [(3, 2), (4, 3), (5, 2), (5, 4), (6, 5), (8, 7), (9, 5), (12, 11), (14, 13)]
     for Phi in [np.array(rows, float) for rows in small] + [fixed.normal(size=s).round(2) for s in shapes]:
@@ -70,10 +115,10 @@ def unfittable_targets(answer: Any, rng: Generator) -> None:
         y = trial.numbers((len(Phi),))
         trial.require(np.isin(y, (0, 1)).all(), "Each target must be 0 or 1.")
         error = least_worst_error(Phi, y)
-        hint = " The opposite targets, 1 - y, would do." if least_worst_error(Phi, 1 - y) > 0.5 - 1e-6 else ""
-        trial.require(
-            error > 0.5 - 1e-6, f"Some weights fit these with an error of only {abs(error):.3g}.{hint}"
-        )
+        if error <= 0.5 - 1e-6:
+            shown, _ = apart(abs(round(error, 9)), 0.5)
+            hint = " The opposite targets, 1 - y, would do." * (least_worst_error(Phi, 1 - y) > 0.5 - 1e-6)
+            trial.fail(f"Some weights fit these with an error of only {shown}, which is below 0.5.{hint}")
 
 
 TASKS = [known_states, optimistic_weights, drown_optimism, unfittable_targets]
