@@ -36,12 +36,26 @@ def lottery(prize, blanks, pay=1):
     return [prize] + [(1 - prize) / blanks] * blanks, [pay] + [1 - pay] * blanks
 
 
+def zero_is_no_target(rewards, values):
+    return [target or None for target in targets(kept)(rewards, values)]
+
+
+def zero_is_unknown(rewards, next_values, v_max):
+    values = np.nan_to_num(next_values)
+    return np.mean(rewards + values), np.mean(rewards + np.where(values == 0, v_max, values))
+
+
+def with_a_ridge(X, x, xi):
+    return np.where(X @ np.linalg.solve(X.T @ X + 0.1 * np.eye(len(x)), x) > 0, xi, -xi)
+
+
 WRONG = [
     ("episode_targets", targets(lambda v, after: after is not None), "learner that predicted"),
     ("episode_targets", targets(lambda v, after: v is None), "is dropped"),
     ("episode_targets", targets(kept, last=None), "nothing follows the last stage"),
     ("honest_interval", whole_target_unknown, "keeps its reward"),
     ("honest_interval", lambda r, values, v_max: filled(r, values, (0, 1)), "as much as v_max"),
+    ("honest_interval", lambda r, values, v_max: filled(r, values, (v_max, 0)), "lower end first"),
     ("worst_targets", lambda X, x, xi: np.full(len(X), xi), "weighted sum"),
     ("worst_targets", lambda X, x, xi: xi * np.sign(X @ x), "weighted sum"),
     ("worst_targets", lambda X, x, xi: np.sign(X @ x), "between -xi and xi"),
@@ -56,4 +70,13 @@ RIGHT = [
     ("honest_interval", lambda r, values, v_max: filled(r, values, (0, v_max))),
     ("worst_targets", one_at_a_time),
     ("rigged_lottery", lambda error: np.array(lottery(0.01, 500, pay=0))),
+]
+NEAR = [
+    ("episode_targets", zero_is_no_target, "should be 0, since"),
+    ("episode_targets", targets(lambda v, after: not v and after is not None), "learner that predicted"),
+    ("honest_interval", zero_is_unknown, "first entry that is wrong"),
+    ("honest_interval", lambda r, v, v_max: np.minimum(filled(r, v, (0, v_max)), v_max), "may be higher"),
+    ("worst_targets", with_a_ridge, "can be off by 0.3"),
+    ("rigged_lottery", lambda error: lottery(1 - error, 500), "wrong by 0.11, which is not more than"),
+    ("rigged_lottery", lambda error: lottery(0.05, 100), "not more than 0.96"),
 ]
