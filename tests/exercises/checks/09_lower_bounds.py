@@ -55,6 +55,42 @@ def state_by_state(choose, length, n_actions):
     return np.array(combination)
 
 
+def without_ties(p, q, m):
+    chances = [[math.comb(m, k) * b**k * (1 - b) ** (m - k) for b in (p, q)] for k in range(m + 1)]
+    return sum(min(pair) for pair in chances if pair[0] != pair[1]) / 2 if m else 0.5
+
+
+def greedy(gain):
+    def split(rates, budget):
+        flips = np.zeros(len(rates), int)
+        for _ in range(budget):
+            flips[np.argmax(gain(rates, flips))] += 1
+        return flips
+
+    return split
+
+
+def in_pairs(flip, epsilon, delta):
+    """Looks at the lead only after every second flip, if the lead that it needs is even."""
+    needed, lead = math.ceil(math.log(1 / delta, (0.5 + epsilon) / (0.5 - epsilon))), 0
+    while abs(lead) < needed:
+        lead += sum(2 * flip() - 1 for _ in range(2 - needed % 2))
+    return lead > 0
+
+
+def forgets_the_way_back(choose, length, n_actions):
+    """Leaves out of the history the steps that lead back to the deepest state."""
+    combination, history = [], []
+    for state in range(length):
+        untried = set(range(n_actions))
+        while len(untried) > 1:
+            history.append((state, choose(state, history), 0))
+            untried.discard(history[-1][1])
+        combination.append(untried.pop())
+        history.append((state, combination[-1], state + 1))
+    return combination
+
+
 WRONG = [
     ("best_guess_error", lambda *case: 2 * by_variation(*case), "half of the time"),
     ("best_guess_error", lambda *case: 1 - by_variation(*case), "being right"),
@@ -65,6 +101,8 @@ WRONG = [
     ),
     ("best_split", lambda rates, budget: budget * rates / rates.sum(), "whole number"),
     ("sequential_verdict", majority, "fixed number"),
+    ("sequential_verdict", lambda *case: 2 * by_posterior(*case) - 1, "True or False"),
+    ("sequential_verdict", lambda *case: not by_posterior(*case), "Does True stand for"),
     ("sequential_verdict", by_lead(math.floor), "more evidence"),
     ("sequential_verdict", by_lead(lambda lead: lead + 1), "Stop as soon"),
     (
@@ -85,5 +123,15 @@ RIGHT = [
     ("best_guess_error", by_variation),
     ("best_split", by_search),
     ("sequential_verdict", by_posterior),
+    ("sequential_verdict", in_pairs),
     ("worst_combination", state_by_state),
+]
+NEAR = [
+    ("best_guess_error", without_ties, "p = 0.25"),
+    ("best_guess_error", lambda *case: round(by_variation(*case), 6), "That is close"),
+    ("best_split", greedy(lambda rates, flips: rates**flips * (1 - rates)), "By what factor"),
+    ("best_split", greedy(lambda rates, flips: rates**flips * (1 - rates) / (2 - rates)), "is possible"),
+    ("sequential_verdict", by_lead(round), "about 0.05"),
+    ("sequential_verdict", by_lead(lambda lead: 3 if lead < 3 else 9), "You may take 40.8"),
+    ("worst_combination", forgets_the_way_back, "can be made to take"),
 ]
