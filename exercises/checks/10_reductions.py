@@ -5,33 +5,69 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from kwik_teach import envs, planning, reductions
-from kwik_teach.course.trials import Trial
+from kwik_teach import planning, reductions
+from kwik_teach.course.trials import Trial, apart
 from kwik_teach.mdp import FiniteMDP
 from kwik_teach.mdp.policies import checked_actions
 
 
 def cheapest_action(answer: Any, rng: Generator) -> None:
-    for n in np.repeat([1, 2, 3, 5, 8], 25):
-        costs, weights = rng.exponential(size=(n, 3)) ** 2, rng.dirichlet(np.ones(n))
+    cases: list[tuple[Any, Any]] = [
+        ([[2, 0, 1]], [1]),
+        ([[0, 1, 5], [9, 0, 5]], [0.8, 0.2]),  # the action that is best most often is dear when it is wrong
+        ([[0, 2, 5], [3, 0, 5]], [0.9, 0.1]),
+        ([[3, 1, 0], [0, 1, 9]], [1, 0]),
+        ([[0.002, 0.001, 0.003]], [1]),
+        ([[3000, 4000, 2000]], [1]),
+    ]
+    fixed = np.random.default_rng(2009)
+    for n, source in [(n, fixed) for n in (2, 3, 5, 8) for _ in range(20)] + [(5, rng)] * 5:
+        cases.append(((source.exponential(size=(n, 3)) ** 2).round(1), _distributions(n, (), source)))
+    for listed_costs, listed_weights in cases:
+        costs, weights = np.array(listed_costs, float), np.array(listed_weights, float)
+        wins = np.bincount(costs.argmin(axis=1), weights, minlength=3)
         slips = {
-            "That action is the best most often. Count what its mistakes cost.": np.bincount(
-                costs.argmin(axis=1), weights
-            ).argmax(),
+            "That action is the best most often. Count what its mistakes cost.": wins.argmax(),
             "Some examples weigh more than others.": costs.sum(axis=0).argmin(),
+            "That action has the highest expected cost. Return the one with the least.": np.argmax(
+                weights @ costs
+            ),
         }
-        Trial(answer, costs=costs, weights=weights).expect(np.argmin(weights @ costs), slips)
+        merits = [-weights @ costs, -costs, wins, -costs.sum(axis=0)]  # to the right answer, and to the slips
+        if not any(map(_has_a_tie, merits)):
+            Trial(answer, costs=costs, weights=weights).expect(np.argmin(weights @ costs), slips)
+
+
+def _distributions(n: int, shape: tuple[int, ...], rng: Generator) -> np.ndarray:
+    """Distributions over n things. Every probability is positive, and a multiple of 0.05."""
+    return (1 + rng.multinomial(20 - n, rng.dirichlet(np.ones(n), shape))) / 20
+
+
+def _has_a_tie(values: np.ndarray) -> bool:
+    """Whether some row has two highest entries. Such a case would have more than one right answer."""
+    ordered = np.sort(values)
+    return bool((ordered[..., -1] - ordered[..., -2] < 1e-6).any())
+
+
+def _small_mdp(n: int, n_actions: int, rng: Generator) -> FiniteMDP:
+    T, R = _distributions(n, (n, n_actions), rng), rng.random((n, n_actions)).round(2)
+    return FiniteMDP(T, R, 1, start=_distributions(n, (), rng) if n > 2 else 0)
 
 
 def blame_by_step(answer: Any, rng: Generator) -> None:
-    for n, H in [(2, 1), *[(2, 2)] * 5, (2, 3), (3, 4), *[(5, 6)] * 3, (6, 8)]:
-        mdp, policy = envs.random_mdp(n, gamma=1, seed=rng), rng.integers(2, size=(H, n))
+    fixed = np.random.default_rng(2009)
+    sizes = [(2, 1), *[(2, 2)] * 4, (2, 3), (3, 4), (5, 6), (6, 8)]
+    for n, H, source in [*[(n, H, fixed) for n, H in sizes], (5, 6, rng)]:
+        mdp, policy = _small_mdp(n, 2, source), source.integers(2, size=(H, n))
         expert = planning.optimal_stages(mdp, H)
         Q = planning.stage_q(mdp, expert)
         cost = Q.max(axis=2) - np.take_along_axis(Q, policy[..., None], axis=2)[..., 0]
         slips = {
             "Those are the costs on the expert's states. Use the policy's own.": np.sum(
                 planning.stage_visits(mdp, expert) * cost, axis=1
+            ),
+            "The first state is drawn from `mdp.start`, and need not be state 0.": np.sum(
+                planning.stage_visits(FiniteMDP(mdp.transitions, mdp.rewards, 1), policy) * cost, axis=1
             ),
             "Those are the terms of form 2. Here the expert finishes.": reductions.psdp_losses(
                 mdp, policy, expert
@@ -47,11 +83,17 @@ def fool_the_imitator(answer: Any, rng: Generator) -> None:
         errors = planning.stage_visits(mdp, [expert] * H) @ (expert != pupil)
         trial.require(
             errors.max() <= epsilon + 1e-9,
-            f"At step {errors.argmax()} they differ with probability {errors.max():.4g}.",
+            f"At step {errors.argmax()} they differ with probability {apart(errors.max(), epsilon, 4)[0]}, "
+            "which is more than epsilon.",
         )
         gap = planning.stage_return(mdp, [expert] * H) - planning.stage_return(mdp, [pupil] * H)
         needed = epsilon * H**2 / 4
-        trial.require(gap >= needed - 1e-9, f"The pupil loses only {gap:.4g}, and must lose {needed:.4g}.")
+        lost, due = apart(round(gap, 12), needed, 4)
+        trial.require(
+            gap >= needed - 1e-9,
+            f"The pupil loses only {lost}, and must lose {due}. "
+            "At how many steps can it make its first mistake, and how much can that mistake cost?",
+        )
 
 
 def _lesson(trial: Trial) -> tuple[FiniteMDP, np.ndarray, np.ndarray]:
@@ -66,19 +108,32 @@ def _lesson(trial: Trial) -> tuple[FiniteMDP, np.ndarray, np.ndarray]:
 
 
 def train_backwards(answer: Any, rng: Generator) -> None:
-    for n, H in [(2, 1), (2, 2), (3, 3), *[(6, 12)] * 30]:
-        mdp, looks = envs.random_mdp(n, 3, gamma=1, seed=rng), np.arange(n) // 2
-        baseline = rng.dirichlet(np.ones(n), H)
-        best = planning.stage_q(mdp, planning.optimal_stages(mdp, H))
-        as_if = [reductions.lookup_table(looks, -Q, mu)(looks) for Q, mu in zip(best, baseline, strict=True)]
-        slips: dict[str, Any] = {
-            "Weigh the states by the baseline.": reductions.psdp(
-                mdp, looks, reductions.lookup_table, np.ones((H, n))
-            ),
-            "The later steps are taken by your classifiers, and not by an optimal policy.": as_if,
-        }
-        right = reductions.psdp(mdp, looks, reductions.lookup_table, baseline)
-        Trial(answer, mdp=mdp, looks=looks, baseline=baseline).expect(right, slips)
+    """Few slips change an action in any one case. So nearly all the cases are the same for every seed."""
+    # Action 0 leads to state 1, which is worth much to an optimal policy, and nothing to the last classifier.
+    lure = FiniteMDP([[[0, 1], [1, 0], [0, 1]]] * 2, [[1, 0, 0], [0, 0.9, 0]], 1)
+    for rows in ([[0.6, 0.4]], [[0.2, 0.8]], [[0.6, 0.4]] * 2):
+        _compare_policies(answer, lure, np.array([0, 0]), np.array(rows))
+    fixed = np.random.default_rng(2009)
+    small = [([0, 0], 1)] * 4 + [([0, 0], 2)] * 4 + [([0, 0, 1], 3), ([2, 0, 2], 3)] * 2
+    large = [([0, 0, 1, 1, 2, 2], 12), ([1, 0, 1, 0, 0, 1], 12)] * 5
+    for (looks, H), source in [*[(size, fixed) for size in small + large], (large[0], rng)]:
+        mdp, baseline = _small_mdp(len(looks), 3, source), _distributions(len(looks), (H,), source)
+        _compare_policies(answer, mdp, np.array(looks), baseline)
+
+
+def _compare_policies(answer: Any, mdp: FiniteMDP, looks: np.ndarray, baseline: np.ndarray) -> None:
+    right = reductions.psdp(mdp, looks, reductions.lookup_table, baseline)
+    alike = looks[:, None] == looks
+    if _has_a_tie(alike @ (baseline[..., None] * planning.stage_q(mdp, right))):
+        return
+    best = planning.stage_q(mdp, planning.optimal_stages(mdp, len(baseline)))
+    as_if = (alike @ (baseline[..., None] * best)).argmax(axis=2)
+    unweighted = reductions.psdp(mdp, looks, reductions.lookup_table, np.ones(baseline.shape))
+    slips = {
+        "Weigh the states by the baseline.": unweighted,
+        "The later steps are taken by your classifiers, and not by an optimal policy.": as_if,
+    }
+    Trial(answer, mdp=mdp, looks=looks, baseline=baseline).expect(right, slips)
 
 
 TASKS = [cheapest_action, blame_by_step, train_backwards, fool_the_imitator]

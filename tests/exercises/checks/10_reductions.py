@@ -24,14 +24,30 @@ def backwards(mdp, looks, baseline):
     return reductions.psdp(mdp, looks, reductions.lookup_table, baseline).tolist()
 
 
+def from_state_0(mdp, policy):
+    return by_hybrids(FiniteMDP(mdp.transitions, mdp.rewards, 1), policy)
+
+
+def in_neighbouring_pairs(mdp, looks, baseline):
+    return backwards(mdp, np.arange(len(looks)) // 2, baseline)
+
+
+def one_chance_to_err(H, epsilon):
+    """The states are safe, tricky and ruined, and only the first step can be tricky."""
+    safe, ruin = [1, 0, 0], [0, 0, 1]
+    T, R = [[safe, safe], [safe, ruin], [ruin, ruin]], [[1, 1], [1, 0], [0, 0]]
+    return FiniteMDP(T, R, 1, start=[1 - epsilon, epsilon, 0]), [0, 0, 0], [0, 1, 0]
+
+
 WRONG = [
     ("cheapest_action", lambda c, w: np.bincount(c.argmin(axis=1), w).argmax(), "most often"),
-    ("cheapest_action", lambda c, w: c.mean(axis=0).argmin(), "right answer is"),
+    ("cheapest_action", lambda c, w: c.mean(axis=0).argmin(), "weigh more"),
+    ("cheapest_action", lambda c, w: np.argmax(w @ c), "highest expected cost"),
     ("blame_by_step", on_the_experts_states, "policy's own"),
     (
         "blame_by_step",
         lambda m, p: reductions.psdp_losses(m, p, planning.optimal_stages(m, len(p))),
-        "right answer is",
+        "form 2",
     ),
     ("fool_the_imitator", lambda H, e: (tightrope(e)[0], [0, 1, 1], [0, 0, 1]), "loses only"),
     ("fool_the_imitator", lambda H, e: (FiniteMDP([[[1], [1]]], [[1, 0]], 1), [0], [1]), "differ with"),
@@ -44,4 +60,13 @@ RIGHT = [
     ("blame_by_step", by_hybrids),
     ("fool_the_imitator", lambda H, e: (tightrope(e)[0], [0, 1, 1], [0, 0, 0])),
     ("train_backwards", backwards),
+]
+NEAR = [
+    ("cheapest_action", lambda c, w: (w @ c).round(2).argmin(), "0.001"),
+    ("cheapest_action", lambda c, w: (w**2 @ c).argmin(), "right answer is"),
+    ("blame_by_step", from_state_0, "need not be state 0"),
+    ("train_backwards", in_neighbouring_pairs, "first entry that is wrong"),
+    ("train_backwards", lambda m, looks, mu: backwards(m, looks, mu[::-1]), "first entry that is wrong"),
+    ("fool_the_imitator", one_chance_to_err, "loses only 0.3, and must lose 0.375"),
+    ("fool_the_imitator", lambda H, e: (tightrope(e + 1e-6)[0], [0, 1, 1], [0, 0, 0]), "0.250001"),
 ]
