@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from kwik_teach import kwik
-from kwik_teach.course.trials import Trial, WrongAnswerError
+from kwik_teach.course.trials import Trial, WrongAnswerError, apart
 from kwik_teach.studies.kwik.version_spaces import optimal_bound
 from kwik_teach.studies.since_2009.trade_offs import eluder_dimension
 
@@ -22,13 +22,16 @@ def independent_inputs(answer: Any, rng: Generator) -> None:
         ([[0, 1], [0, 2], [1, 0]], [0]),
         ([[0, 0, 0], [0, 1, 1], [1, 0, 1]], [0, 1]),
         ([[0, 0, 0], [1, 0, 0], [2, 0, 0], [1, 0, 1], [2, 1, 0]], [0]),
+        ([[0, 0], [1, 0], [0, 1]], [0]),  # the pair are not neighbours
+        ([[1, 0], [2, 1]], [0]),  # two outputs differ, and neither is 0
+        ([[0, 1, 0], [1, 0, 1]], [0, 1]),  # the outputs that were seen are the same, but in another order
     ]
-    cases += [(rng.integers(3, size=(6, 5)), rng.permutation(5)[:n].tolist()) for n in (1, 2, 2, 3, 5)]
-    trials = (Trial(answer, table=np.array(rows), seen=seen) for rows, seen in cases)
-    for trial in trials:
-        right, _ = _independence(**trial.case)
-        if not np.array_equal(trial.numbers(right.shape), right):
-            trial.expect(right, dict.fromkeys(_lasting_slips(answer, cases), trial.result))
+    fixed = np.random.default_rng(2009)
+    for n, source in [(n, fixed) for n in (1, 2, 2, 3, 5) * 4] + [(2, rng), (3, rng)]:
+        cases.append((source.integers(3, size=(6, 5)), source.permutation(5)[:n].tolist()))
+    for rows, seen in cases:
+        table = np.array(rows)
+        Trial(answer, table=table, seen=seen).expect(*_independence(table, seen))
 
 
 def _independence(table: np.ndarray, seen: list[int]) -> tuple[np.ndarray, dict[str, np.ndarray]]:
@@ -44,25 +47,12 @@ def _independence(table: np.ndarray, seen: list[int]) -> tuple[np.ndarray, dict[
     }
 
 
-def _lasting_slips(answer: Any, cases: list[tuple[Any, list[int]]]) -> set[str]:
-    """The misconceptions that explain the answer in every case. One row of bits can match by chance."""
-    fitting = []
-    for rows, seen in cases:
-        try:
-            trial = Trial(answer, table=np.array(rows), seen=seen)
-            right, slips = _independence(**trial.case)
-            said = trial.numbers(right.shape)
-        except WrongAnswerError:
-            return set()
-        fitting.append({hint for hint, slip in slips.items() if np.array_equal(said, slip)})
-    return set.intersection(*fitting)
-
-
 def guess_or_pass(answer: Any, rng: Generator) -> None:
     for N in (4, 16, 63, 80):  # fixed, so that every seed gives the same verdict
         if (bottoms := _worst_game(answer, N)) > 2 * math.sqrt(N):
+            _, allowed = apart(bottoms, 2 * math.sqrt(N))
             raise WrongAnswerError(
-                f"With N = {N} an adversary can draw {bottoms} ⊥s, and 2√N is only {2 * math.sqrt(N):.3g}. "
+                f"With N = {N} an adversary can draw {bottoms} ⊥s, and 2√N is only {allowed}. "
                 "Before the mistake, a ⊥ might remove just the minority. After it, a ⊥ might remove just one. "
                 "So how small should the minority be when you guess?"
             )
@@ -77,12 +67,15 @@ def _worst_game(answer: Any, N: int) -> int:
             trial = Trial(answer, zeros=zeros, ones=votes[1], N=N, mistakes=mistakes)
             guess = trial.result
             if 0 in votes:
-                trial.require(np.array_equal(guess, zeros == 0), "But all the hypotheses agree.")
+                output = int(zeros == 0)
+                trial.require(
+                    np.array_equal(guess, output), f"The survivors all say {output}, so predict {output}."
+                )
             elif guess is kwik.BOTTOM:
                 options += [1 + bottoms(count, mistakes) for count in votes]
             else:
                 trial.require(trial.numbers() in (0, 1), "Return 0, 1 or kwik.BOTTOM.")
-                trial.require(not mistakes, "That could be a second mistake.")
+                trial.require(not mistakes, "The survivors disagree, so that could be a second mistake.")
                 options += [bottoms(votes[int(guess)], 0), bottoms(votes[1 - int(guess)], 1)]
         return max(options)
 
@@ -90,19 +83,19 @@ def _worst_game(answer: Any, N: int) -> int:
 
 
 def sampling_misses(answer: Any, rng: Generator) -> None:
-    priors = [[0.7, 0.3], [1.0], [0.5, 0.5], [0.2, 0.5, 0.3], [0.98, 0.01, 0.01]]
-    for prior in [*map(np.array, priors), *(rng.dirichlet(np.full(n, 2)) for n in (6, 40))]:
-        doors = len(prior)
+    priors = [[0.7, 0.3], [1.0], [0.5, 0.5], [0.2, 0.5, 0.3], [0.98, 0.01, 0.01], [0.9998, 0.0001, 0.0001]]
+    for n, source in [(6, rng), (40, np.random.default_rng(2009))]:
+        priors.append(((1 + source.multinomial(1000 - n, source.dirichlet(np.ones(n)))) / 1000).tolist())
+    for prior in map(np.array, priors):
         right = (np.outer(prior, prior) / np.add.outer(prior, prior)).sum() - 0.5  # less the terms with i = j
+        likeliest_first = np.sort(prior)[::-1] @ np.arange(len(prior))
         slips = {
             "Count only the empty doors, and not the one with the prize.": right + 1,
             "That is 1/2 too much. Did your sum pair each door with itself?": right + 0.5,
-            "That is the cost of taking the likeliest door first. Sampling picks at random.": np.sort(prior)[
-                ::-1
-            ]
-            @ np.arange(doors),
+            "That is half of the answer. Either door of a pair may be the one with the prize.": right / 2,
+            "That is the cost of taking the likeliest door first. Sampling picks at random.": likeliest_first,
         }
-        Trial(answer, prior=prior).expect(right, slips if doors > 1 else None)
+        Trial(answer, prior=prior).expect(right, slips)
 
 
 def eluding_class(answer: Any, rng: Generator) -> None:
@@ -115,9 +108,12 @@ def eluding_class(answer: Any, rng: Generator) -> None:
     table = trial.numbers((rows, 8))
     trial.require(np.isin(table, (0, 1)).all(), "Every output should be 0 or 1.")
     dimension = eluder_dimension(table)
-    trial.require(dimension == 8, f"Its eluder dimension is only {dimension}.")
+    trial.require(dimension == 8, f"Its eluder dimension is only {dimension}, and it must be 8.")
     bound = optimal_bound(table)
-    trial.require(bound <= 6, f"Its eluder dimension is 8, but an adversary can force {bound} ⊥s.")
+    trial.require(
+        bound <= 6,
+        f"Its eluder dimension is 8, but an adversary can force {bound} ⊥s, and only 6 are allowed.",
+    )
 
 
 TASKS = [independent_inputs, guess_or_pass, sampling_misses, eluding_class]

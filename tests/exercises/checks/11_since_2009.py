@@ -44,12 +44,28 @@ def split_like_a_tree():
     return [[str(h) in column for column in ones[::-1]] for h in range(9)]
 
 
+def neighbours_only(table, seen):
+    agreed = (table[1:, seen] == table[:-1, seen]).all(axis=1)
+    return (table[1:] != table[:-1])[agreed].any(axis=0)
+
+
+def skips_equal_priors(prior):
+    return sum(p * q / (p + q) for p in prior for q in prior if p != q)
+
+
+def one_above():
+    """Each input has at least two 1s, and the first has no more."""
+    ones = ["01", "0234", "23", "24", "56", "57", "15", "78"]
+    return [[str(h) in column for column in ones] for h in range(9)]
+
+
 WRONG = [
     ("independent_inputs", any_unseen_dispute, "must agree on all"),
     ("independent_inputs", anchored_at_the_first, "Any two hypotheses"),
     ("sampling_misses", lambda prior: by_racing_clocks(prior) + 1, "only the empty"),
     ("sampling_misses", lambda prior: np.sort(prior)[::-1] @ np.arange(len(prior)), "likeliest door first"),
     ("sampling_misses", lambda prior: by_racing_clocks(prior) + 0.5, "with itself"),
+    ("sampling_misses", lambda prior: by_racing_clocks(prior) / 2, "half of the answer"),
     ("guess_or_pass", voter(lambda N: 1.9 * math.sqrt(N)), "how small should the minority be"),
     ("eluding_class", lambda: np.eye(9, 8), "can force 8"),
     ("eluding_class", lambda: np.eye(7, 8), "is only 6"),
@@ -64,4 +80,12 @@ RIGHT = [
     ("sampling_misses", by_racing_clocks),
     ("eluding_class", split_like_a_tree),
     ("guess_or_pass", voter(lambda N: 0.8 * math.sqrt(N))),
+]
+NEAR = [
+    ("independent_inputs", neighbours_only, "first entry that is wrong"),
+    ("independent_inputs", lambda table, seen: by_counting_groups(table > 0, seen), "first entry"),
+    ("guess_or_pass", voter(lambda N: 0.5 * math.sqrt(N)), "can draw"),
+    ("guess_or_pass", voter(lambda N: 2), "With N = 63"),
+    ("sampling_misses", skips_equal_priors, "[0.5 0.5]"),
+    ("eluding_class", one_above, "can force 7"),
 ]
