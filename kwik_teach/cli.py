@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from kwik_teach.course import lecturing, pdf_files, work_folder
-from kwik_teach.course.marking.supervisor import Limits, ending_tidily
+from kwik_teach.course import marking_commands as marking
 
 
 def init(options: argparse.Namespace) -> None:
@@ -18,73 +18,13 @@ def init(options: argparse.Namespace) -> None:
 def lab(options: argparse.Namespace) -> None:
     from kwik_teach.course.lab import open_lab
 
-    init(options)
+    if work_folder.is_for_other_work(options.folder) and not options.solutions:
+        print(
+            f"{options.folder} holds other notebooks, so the book is not added. `kwik-teach init` would add it."
+        )
+    else:
+        init(options)
     open_lab(options.folder, options.port, options.browser)
-
-
-def check(options: argparse.Namespace) -> None:
-    from kwik_teach.course.marking.grading import check_notebook
-
-    limits = Limits(options.timeout, options.memory)
-    with ending_tidily():
-        print(check_notebook(options.notebook, limits, options.seed, options.confined))
-
-
-def grade(options: argparse.Namespace) -> None:
-    from kwik_teach.course.marking.grading import grade
-
-    limits = Limits(options.timeout, options.memory)
-    with ending_tidily():
-        print(grade(options.folder, options.out, limits, options.seed, options.jobs, options.confined))
-
-
-def marking_options(checking: argparse.ArgumentParser, grading: argparse.ArgumentParser) -> None:
-    checking.add_argument("notebook", type=Path, metavar="NOTEBOOK", help="a sheet, saved with your answers")
-    grading.add_argument(
-        "folder", type=Path, metavar="FOLDER", help="the notebooks; subfolders are searched too"
-    )
-    grading.add_argument(
-        "--out",
-        type=Path,
-        default=Path("marks.csv"),
-        metavar="CSV",
-        help="default: marks.csv, with the letters in marks-feedback. Nothing is overwritten: "
-        "an earlier run's table and letters move to marks-earlier",
-    )
-    grading.add_argument(
-        "--jobs", type=int, metavar="N", help="notebooks at once; default: one for each core"
-    )
-    checking.epilog = (
-        "The notebook runs in the sandbox that `grade` uses. Where there is none, as on Windows, "
-        "it runs with your rights, as it does in Jupyter: there, check only your own work."
-    )
-    grading.epilog = (
-        "Each notebook runs in a sandbox, where it cannot read or change your files, read the other notebooks "
-        "or use the network. If there is no sandbox, nothing is marked. A notebook written for the purpose "
-        "can still forge its own marks, so read the code when you mark the proofs."
-    )
-    for sub in (checking, grading):
-        sub.add_argument(
-            "--unconfined",
-            dest="confined",
-            action="store_false",
-            help="use no sandbox: a notebook can then do whatever you can",
-        )
-        sub.add_argument(
-            "--timeout",
-            type=float,
-            default=Limits().seconds,
-            metavar="S",
-            help="seconds of processor time for each task, and for each statement of a notebook; default: %(default)s",
-        )
-        sub.add_argument(
-            "--memory",
-            type=float,
-            default=Limits().megabytes,
-            metavar="MB",
-            help="for each notebook; default: %(default)s",
-        )
-        sub.add_argument("--seed", type=int, metavar="N", help="draws the cases; default: a fresh one")
 
 
 def build(options: argparse.Namespace) -> None:
@@ -216,9 +156,13 @@ def parser() -> tuple[argparse.ArgumentParser, list[str]]:
     opening.add_argument("--port", type=int, default=8888, help="default: 8888, or the next free one")
     opening.add_argument("--no-browser", dest="browser", action="store_false", help="only print the address")
 
-    marking_options(
-        command(check, "show the marks that a sheet would get"),
-        command(grade, "mark a class's sheets, and write a table of marks and feedback for each student"),
+    marking.add_options(
+        command(marking.check, "show the marks that a sheet would get"),
+        command(
+            marking.grade,
+            "mark a class, and write a table of marks, pages of proofs and a letter for each student",
+        ),
+        command(marking.assign, "try your own private homework, and write the notebook to hand out"),
     )
 
     building = command(build, "in a clone of the book, execute the texts into notebooks")

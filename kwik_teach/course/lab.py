@@ -16,6 +16,7 @@ from kwik_teach.engine import arguments
 def open_lab(folder: Path, port: int, browser: bool) -> None:
     """Serve on loopback, behind a token, until interrupted."""
     token = secrets.token_hex(24)
+    page = f"lab/tree/{FIRST_PAGE}" if (folder / FIRST_PAGE).exists() else "lab"
     settings = {
         "ServerApp.ip": "127.0.0.1",
         "ServerApp.port": arguments.integer("--port", port, 0, 65535),
@@ -27,16 +28,14 @@ def open_lab(folder: Path, port: int, browser: bool) -> None:
         },  # loopback needs no pings, and Tornado warns of them
         "ServerApp.root_dir": folder.resolve(),
         "LabApp.log_level": "WARN",
-        "LabApp.default_url": f"/lab/tree/{FIRST_PAGE}",
+        "LabApp.default_url": f"/{page}",
         "LabApp.open_browser": browser,
         "IdentityProvider.token": token,  # even if the reader's Jupyter settings turn it off
     }
     server = LabApp.initialize_server([f"--{name}={value}" for name, value in settings.items()])
     server.kernel_manager.config.merge(encrypted_kernels())
     _trust_the_book(server.contents_manager.notary)
-    address = (
-        f"{server.connection_url}lab/tree/{FIRST_PAGE}?token={token}"  # Jupyter's own log hides the token
-    )
+    address = f"{server.connection_url}{page}?token={token}"  # Jupyter's own log hides the token
     server.io_loop.add_callback(print, f"\nThe book is at {address}\nCtrl-C stops it.\n", flush=True)
     server.start()
 

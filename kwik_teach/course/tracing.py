@@ -43,10 +43,9 @@ def own_frames(error: BaseException) -> list[tuple[FrameType, int]]:
 
 def _place(frame: FrameType, line: int) -> str:
     file, function = frame.f_code.co_filename, frame.f_code.co_qualname
-    if frame.f_globals.get("__name__") != "__main__":
-        home = PurePath(file).name
-    else:
-        home = file if file.startswith("cell ") else "its cell"  # the marker numbers the cells
+    home = (
+        "its cell" if re.search(r"ipykernel_\d+|^<", file) else PurePath(file).name
+    )  # the marker's are numbered
     inside = "" if function == "<module>" else f", in {function}"
     return f"\n    at line {line} of {home}{inside}:\n        {linecache.getline(file, line or 0).strip()}"
 

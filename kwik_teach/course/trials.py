@@ -17,6 +17,7 @@ from kwik_teach.mdp import FiniteMDP
 Examiner = Callable[[Any, np.random.Generator], None]
 
 DECIMALS, MOST_DIGITS = 4, 17  # that an array is usually shown with, and that tell any two floats apart
+LONGEST_LIST = 1500  # characters that are shown
 
 
 class WrongAnswerError(Exception):
@@ -68,7 +69,7 @@ class Trial:
         """The result as floats of this shape, whether it came as a list, an array or a number of any type."""
         try:
             values = np.asarray(self.result, float)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             self.fail("That is not a number or an array of numbers.")
         wanted = f"It should have shape {shape}" if shape else "It should be one number"
         self.require(values.shape == shape, f"{wanted}, but it has shape {values.shape}.")
@@ -177,7 +178,8 @@ def describe(value: Any, decimals: int = DECIMALS) -> str:
     ):
         return "\nand\n".join(describe(part, decimals) for part in value)
     with np.printoptions(precision=decimals, suppress=True, threshold=100, legacy="1.25"):
-        return str(value)
+        text = str(value)
+    return f"{text[:LONGEST_LIST]} ..." if type(value) in (tuple, list) and len(text) > LONGEST_LIST else text
 
 
 def _look_different(first: float, second: float, decimals: int) -> bool:

@@ -1,5 +1,6 @@
 """The reader's own copy of the book's notebooks, and bringing it up to a new edition."""
 
+import functools
 import itertools
 import os
 from collections.abc import Iterator
@@ -40,6 +41,27 @@ class Change(NamedTuple):
 def shipped() -> dict[str, Path]:
     """The installed edition's notebooks, by their names in a work folder."""
     return {f"{part}/{path.name}": path for part in PARTS for path in sorted((BOOK / part).glob("*.ipynb"))}
+
+
+def is_unedited(path: Path) -> bool:
+    """Whether the file holds nothing but one of the book's notebooks, of this edition or the first."""
+    return _digests(path)[1] in _editions()
+
+
+@functools.cache
+def _editions() -> set[str | None]:
+    current = {source_digest(path.read_bytes()) for path in shipped().values()}
+    return (current | set(read_table(FIRST_EDITION, "sources").values())) - {None}
+
+
+def is_for_other_work(folder: Path) -> bool:
+    """Whether the folder holds notebooks or zips, as a class's hand-ins do, and has never held the book."""
+    if (folder / RECORD).exists() or any(
+        (folder / name).exists() for name in shipped() if "chapters/" in name
+    ):
+        return False
+    nearby = itertools.chain.from_iterable(folder.glob("[!.]*/" * depth + "*") for depth in range(4))
+    return any(path.suffix.lower() in (".ipynb", ".zip") for path in nearby)
 
 
 def fill(folder: Path, solutions: bool = False) -> dict[str, Change]:

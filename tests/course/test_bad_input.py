@@ -24,8 +24,8 @@ SLOW_STEPS = [
     "course.lab.open_lab",
     "course.publishing.site._notebook_pages",
     "course.publishing.slides.decks",
-    "course.marking.grading.mark",
-    "course.authoring.building._executed",
+    "course.marking.marker.mark",
+    "course.authoring.building.executed",
     "studies.experiment.Experiment.perform",
 ]
 

@@ -13,9 +13,11 @@ from kwik_teach.course import check
 from kwik_teach.course.authoring.bibliography import KEY, works
 from kwik_teach.course.authoring.building import WIDGET
 from kwik_teach.course.authoring.layout import CAPTION_BEGINS
+from kwik_teach.course.authoring.sheets import BLANK_FOR_A_PROOF
 from kwik_teach.course.authoring.texts import is_stale, notebooks, texts
 from kwik_teach.course.checking import exercises
 from kwik_teach.course.content import BOOK
+from kwik_teach.course.marking import proofs
 
 BUILT = {path: fresh for text in texts(BOOK) for path, fresh in notebooks(text)}
 TEACHING = [path for path in BUILT if path.parent.name == "chapters" and re.match(r"(?!00)\d\d", path.name)]
@@ -56,7 +58,8 @@ def test_every_notebook_has_a_text():
 
 @each_notebook
 def test_a_notebook_was_executed_and_reads_without_a_kernel(path):
-    assert all(cell.execution_count for cell in cells(path, "code"))
+    is_to_be_answered = path.parent.name == "exercises"  # and must not look as if its imports had run
+    assert all(bool(cell.execution_count) != is_to_be_answered for cell in cells(path, "code"))
     assert not any(WIDGET in data for data in outputs(path))
     assert path.stat().st_size < 1_000_000
 
@@ -101,6 +104,20 @@ def test_the_solution_passes_and_the_stub_and_a_constant_do_not(task):
     assert verdict, verdict
     assert check(task, answers(sheet, solved=False)[task]).status == "not attempted"
     assert check(task, lambda *arguments, **keywords: 1).status == "wrong"
+
+
+@pytest.mark.parametrize("path", TEACHING, ids=lambda path: path.stem)
+def test_a_sheet_has_a_cell_and_a_rubric_for_each_proof_and_says_how_to_hand_in(path):
+    prose = [cell.source for cell in cells(BOOK / "exercises" / path.name, "markdown")]
+    assert prose.count(BLANK_FOR_A_PROOF) == 2
+    assert f"uv run kwik-teach check kwik-book/exercises/{path.name}" in prose[-1]
+    asked = proofs.of_the_book(path.stem).proofs
+    assert [proof.number for proof in asked] == ["5", "6"]
+    for proof in asked:
+        shares = re.findall(r"\((\d)\)|, (\d)\.", re.sub(r"(?s)^.*?Rubric[^*]*\*|\$[^$]*\$", "", proof.model))
+        assert sum(int(a or b) for a, b in shares) == proof.worth or "one mark" in proof.model.lower(), (
+            proof.model
+        )
 
 
 def test_no_task_shares_a_name_with_the_package():

@@ -5,6 +5,7 @@ import { FIGURE, figureRenderer, isFigure } from "./figure.js";
 import { keepPlaceOnRunAll, usesTheBook } from "./run_all.js";
 
 const ROOM = 780; // px; a figure of 640, with the prompts and margins beside it
+const KINDS = { exercises: "Sheet", "exercises/solutions": "Solutions", lectures: "Lecture" };
 
 export async function makePlugin(borrow) {
   const [{ NotebookActions }, lumino, { JSONExt }, { CommandToolbarButton, ICommandPalette }] = await Promise.all(
@@ -19,6 +20,7 @@ export async function makePlugin(borrow) {
     app.docRegistry.addWidgetExtension("Notebook", { createNew: panel => showFigures(app, panel) });
     app.docRegistry.addWidgetExtension("Notebook", { createNew: panel => void makeRoom(app, panel) });
     app.docRegistry.addWidgetExtension("Notebook", { createNew: openUnchanged });
+    app.docRegistry.addWidgetExtension("Notebook", { createNew: nameTheTab });
     addDeck(app, palette, { NotebookActions, CommandToolbarButton });
   }
 
@@ -31,6 +33,16 @@ export async function makePlugin(borrow) {
       usual(key, value);
       if ((sameKernel || key === "language_info") && usesTheBook(content)) model.dirty = dirty;
     };
+  }
+
+  /** A chapter, its sheet and its lecture share a file name. A new label would rename the file, so the stylesheet adds a word. */
+  function nameTheTab({ title, content, context }) {
+    const name = () => {
+      const folder = Object.keys(KINDS).find(folder => new RegExp(`(^|/)${folder}/[^/]*$`).test(context.path));
+      title.dataset = { ...title.dataset, kind: folder && usesTheBook(content) ? KINDS[folder] : "" };
+    };
+    context.ready.then(name);
+    context.pathChanged.connect(name);
   }
 
   /** In a narrow window, fold the file browser away as a chapter opens. Its tab brings it back. */

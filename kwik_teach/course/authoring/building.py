@@ -13,6 +13,7 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 from PIL import Image
 
+from kwik_teach.course.authoring.sheets import as_if_never_run
 from kwik_teach.course.authoring.texts import notebooks, texts
 from kwik_teach.course.deck import chapter_of
 from kwik_teach.course.files import read_notebook
@@ -49,7 +50,9 @@ def build(root: Path, names: Sequence[str] = (), keep_outputs: bool = False) -> 
             for path, notebook in notebooks(text):
                 check_writable(path.parent)
                 if not (keep_outputs and _took_outputs(notebook, path)):
-                    notebook = _executed(notebook, text)
+                    notebook = executed(notebook, text)
+                if path.parent.name == "exercises":
+                    notebook = as_if_never_run(notebook)
                 write_whole(path, f"{nbformat.writes(notebook)}\n".encode())
                 yield path
 
@@ -68,7 +71,8 @@ def _took_outputs(notebook: NotebookNode, path: Path) -> bool:
     return True
 
 
-def _executed(notebook: NotebookNode, text: Path) -> NotebookNode:
+def executed(notebook: NotebookNode, text: Path) -> NotebookNode:
+    """The notebook, run in an empty folder. An error or a warning is blamed on its `text`."""
     client = NotebookClient(
         notebook,
         record_timing=False,

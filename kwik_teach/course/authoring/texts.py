@@ -1,5 +1,6 @@
 """From a MyST Markdown text to the cells of its notebooks: a chapter, a lecture, or a sheet and its solutions."""
 
+import contextlib
 import functools
 import re
 from collections.abc import Iterator
@@ -10,19 +11,15 @@ import nbformat
 from jupytext.myst import MystMetadataParsingError
 from nbformat import NotebookNode
 
-from kwik_teach.course.authoring import bibliography, labels, lectures
+from kwik_teach.course.authoring import bibliography, labels, lectures, sheets
 from kwik_teach.course.authoring.layout import laid_out
 from kwik_teach.course.deck import chapter_of
 from kwik_teach.course.files import read_notebook
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-BLANK_FOR_A_PROOF = "*Your answer.*"
 
 _FORMULA = re.compile(r"(?s)(`+).*?\1|(?<!\\)(?P<signs>\$\$?)[^$]+(?P=signs)")  # or code, which hides signs
 _LINK_TO_A_NOTEBOOK = re.compile(r"\[((?:[^][]|\[[^][]*\])*)\]\([^)]*\.ipynb[^)]*\)")
-_MARKER = re.compile(r"(?i)(?:begin|end)[ _]*solution")
-_IN_CODE = re.compile(r"(?ms)^( *)# BEGIN SOLUTION *\n(.*?)\n *# END SOLUTION *$")
-_IN_PROSE = re.compile(r"(?ms)^()<!-- BEGIN SOLUTION --> *\n(.*?)\n<!-- END SOLUTION --> *$")
 
 
 def texts(root: Path) -> list[Path]:
@@ -37,26 +34,39 @@ def texts(root: Path) -> list[Path]:
 def notebooks(text: Path) -> Iterator[tuple[Path, NotebookNode]]:
     """Each notebook that a text gives, not yet executed, with the place where it belongs."""
     folder, name = text.parent.parent, f"{text.stem}.ipynb"
+    if folder.name == "exercises":
+        blank, solutions = sheet(text, folder.parent)
+        yield folder / name, blank
+        yield folder / "solutions" / name, solutions
+    else:
+        with _named(text):
+            cells = _cells(text, folder.name, folder.parent)
+        yield folder / name, _notebook(cells)
+
+
+def sheet(text: Path, book: Path) -> tuple[NotebookNode, NotebookNode]:
+    """The student's copy of a sheet, and its solutions. The text may be anywhere, and link to the book at `book`."""
+    with _named(text):
+        cells = _cells(text, "exercises", book)
+        return _notebook(sheets.for_students(cells, text.stem)), _notebook(list(map(sheets.solved, cells)))
+
+
+@contextlib.contextmanager
+def _named(text: Path) -> Iterator[None]:
     try:
-        cells = _cells(text)
+        yield
     except (SyntaxError, ValueError, MystMetadataParsingError) as error:
         raise ValueError(f"{text}: {error}") from None
     except nbformat.ValidationError as error:
         raise ValueError(f"{text}: a cell's options are not valid in a notebook: {error.message}") from None
-    if folder.name == "exercises":
-        yield folder / name, _notebook([_for_students(cell, text) for cell in cells])
-        yield folder / "solutions" / name, _notebook([_solved(cell) for cell in cells])
-    else:
-        yield folder / name, _notebook(cells)
 
 
-def _cells(text: Path) -> list[NotebookNode]:
+def _cells(text: Path, part: str, book: Path) -> list[NotebookNode]:
     """A text's cells, each with its id, and with its links and citations written out."""
     cells = jupytext.reads(text.read_text(encoding="utf-8-sig"), "md:myst").cells
     _notebook(cells)  # which validates them
-    part = text.parent.parent.name
     is_chapter = part not in ("lectures", "exercises")
-    folder = text.parent if is_chapter else text.parents[2] / "chapters" / "text"
+    folder = text.parent if is_chapter else book / "chapters" / "text"
     chapters = sorted(folder.glob("*.md"))
     places, works = labels.places(chapters), bibliography.works(folder)
     way_to_chapters = "" if is_chapter else "../chapters/"
@@ -65,8 +75,10 @@ def _cells(text: Path) -> list[NotebookNode]:
     elif part == "lectures":
         if not (folder / f"{chapter_of(text.stem)}.md").is_file():
             raise ValueError(f"there is no chapter called {chapter_of(text.stem)}")
-        chapter = functools.cache(lambda name: _cells(folder / f"{name}.md"))
+        chapter = functools.cache(lambda name: _cells(folder / f"{name}.md", "chapters", book))
         cells = lectures.laid_out(cells, lectures.Book(chapter_of(text.stem), places, chapter))
+    else:
+        cells = sheets.laid_out(cells)
     for i, cell in enumerate(cells):
         cell.id = cell.metadata.pop("label", f"cell-{i}")  # random ids would change the file at every build
         if cell.id in places:
@@ -89,27 +101,6 @@ def _on_one_quoted_line(found: re.Match[str]) -> str:
 
 def _notebook(cells: list[NotebookNode]) -> NotebookNode:
     return nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
-
-
-def _for_students(cell: NotebookNode, text: Path) -> NotebookNode:
-    pattern, blank = (
-        (_IN_CODE, r"\1raise NotImplementedError")
-        if cell.cell_type == "code"
-        else (_IN_PROSE, BLANK_FOR_A_PROOF)
-    )
-    source = pattern.sub(blank, cell.source)
-    if _MARKER.search(source) or any(_MARKER.search(inside) for _, inside in pattern.findall(cell.source)):
-        raise ValueError(
-            f"{text}: the solution markers do not pair up in the cell that begins {cell.source[:50]!r}"
-        )
-    return nbformat.from_dict({**cell, "source": source})
-
-
-def _solved(cell: NotebookNode) -> NotebookNode:
-    if cell.cell_type == "code":
-        return nbformat.from_dict({**cell, "source": _IN_CODE.sub(r"\2", cell.source)})
-    one_folder_deeper = cell.source.replace("](../", "](../../")
-    return nbformat.from_dict({**cell, "source": _IN_PROSE.sub(r"\2", one_folder_deeper)})
 
 
 def is_stale(path: Path, fresh: NotebookNode) -> bool:

@@ -17,8 +17,9 @@ _DEFINE_NOTHING = re.compile(
 
 
 def as_python(source: str) -> str:
-    """A cell's source, with each special line turned into a call of `get_ipython()`."""
-    return TransformerManager().transform_cell(_WRAPPERS.sub("", source.replace("\r\n", "\n")))
+    """A cell's source, with each special line turned into a call of `get_ipython()`. Lines keep their numbers."""
+    body = re.sub(r"\A\s*\n", "", _WRAPPERS.sub("", source))
+    return "\n" * (source.count("\n") - body.count("\n")) + TransformerManager().transform_cell(body)
 
 
 class Shell:

@@ -1,73 +1,140 @@
-"""Marks as text: a table for a spreadsheet, a letter for each student, and a summary for the terminal."""
+"""Marks as text: a letter for each student, and a summary for the terminal."""
 
-import csv
-import io
-import os
 import re
 import textwrap
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
 
-from kwik_teach.course.checking import exercises
-from kwik_teach.course.marking.marks import Marks
+from kwik_teach.course.marking.marks import Credit
+from kwik_teach.course.marking.proofs import Proof
+from kwik_teach.course.marking.rows import COMMENT, FINAL, TOTAL, Row, shown
 
 MAX_NOTES = 20  # about a notebook's own code, in its letter
+MOST_CHANGES = 20  # that the summary lists
 
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def table(results: dict[Path, Marks]) -> str:
-    """One row a notebook, as CSV. A cell is empty if its task is on another sheet, or could not be marked."""
-    tasks = [task for task in exercises() if any(task in marks.verdicts for marks in results.values())]
-    text = io.StringIO()
-    rows = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    rows.writerow(["notebook", *tasks, "total", "status"])
-    for path, marks in results.items():
-        numbers = ["" if n is None else n for n in [*map(marks.score, tasks), marks.total]]
-        rows.writerow([_never_a_formula(_shown(path)), *numbers, _never_a_formula(_printable(marks.status))])
-    return text.getvalue()
-
-
-def letter(path: Path, marks: Marks) -> str:
-    """What `check` says of each task, and what went wrong in the notebook's own code. It quotes no solution."""
+def letter(row: Row) -> str:
+    """Each mark with its reasons, and what went wrong in the notebook's own code. It quotes no solution."""
+    marks, numbers, name = row.marks, row.numbers(), shown(row.hand_in.name.name and row.hand_in.name)
+    name = name or shown(row.hand_in.student.name)
     if marks.refusal:
-        return f"{_shown(path)} was {marks.status}."
-    notes = [
-        f"{place}: {cause}\n{textwrap.indent(sentence, '    ')}"
-        for place, (cause, sentence) in marks.problems.items()
-        if place not in marks.verdicts
-    ]
-    total = "no total yet" if marks.total is None else f"{marks.total} of {len(marks.verdicts)}"
+        opening = [f"{name} was {marks.status}."]
+    else:
+        total = _out_of(numbers[TOTAL], sum(row.tasks.values())) or "no total yet"
+        opening = [f"{name}: {total} on the tasks of sheet {' and '.join(marks.sheets)}"]
+    if final := _out_of(numbers[FINAL], row.out_of):
+        opening.insert(0, f"Your final mark is {final}.")
+    has_proofs = not marks.refusal or any(proof.column in row.typed for proof in row.answers)
     parts = [
-        f"{_shown(path)}: {total} on sheet {' and '.join(marks.sheets)}",
-        *map(repr, marks.verdicts.values()),
-        *["These parts of the notebook need a look. Cells are counted from the top."] * bool(notes),
-        *notes[:MAX_NOTES],
-        f"Proofs are not marked here. To draw the same cases again, use --seed {marks.seed}.",
+        *opening,
+        *filter(None, row.doubts.values()),
+        *[_quoted("Your lecturer writes:", row.words.get(COMMENT, ""))] * (COMMENT in row.words),
+        *[_task(row, task) for task in row.tasks if task in marks.verdicts or task in row.typed],
+        *[_proof(row, proof) for proof in row.answers if has_proofs],
+        *_notes(row),
+        *[f"To draw the same cases again, use --seed {marks.seed}."] * bool(marks.seed and not marks.credit),
     ]
-    return _printable("\n\n".join(parts))
+    return printable("\n\n".join(parts))
 
 
-def summary(results: dict[Path, Marks], ignored: list[Path]) -> str:
-    """Each notebook whose status is not ok, the files that were not marked, and the count."""
-    lines = [f"{_shown(path)}: {marks.status}" for path, marks in results.items() if marks.status != "ok"]
+def self_check(row: Row) -> str:
+    """For the student of a homework, whose notebook has only the public cases."""
+    passed = sum(map(bool, row.marks.verdicts.values()))
+    opening = f"{shown(row.hand_in.name)}: {passed} of {len(row.tasks)} tasks pass the public cases."
+    closing = (
+        "This is not your mark. That comes from other cases, which your lecturer keeps, and from any proofs."
+    )
+    return printable("\n\n".join([opening, *map(repr, row.marks.verdicts.values()), *_notes(row), closing]))
+
+
+def _task(row: Row, task: str) -> str:
+    verdict, credit = row.marks.verdicts.get(task), row.marks.credit.get(task)
+    lines = [repr(verdict) if verdict is not None else task]
+    if credit and verdict is not None:
+        earned = _out_of(row.marks.score(task), row.marks.worth(task)) or "no mark yet"
+        feedback = textwrap.indent(verdict.reason.strip(), "    ")
+        lines = [
+            f"{task}: {earned}",
+            *map(_part, credit),
+            f"  On the public cases: {verdict.status}",
+            feedback,
+        ]
+    if task in row.typed:
+        lines.append(f"Your lecturer has set this task's mark to {number(row.typed[task])}.")
+    return "\n".join(filter(None, lines))
+
+
+def _part(part: Credit) -> str:
+    sign = "?" if part.earned is None else "✓" if part.earned else "✗"
+    return f"  {sign} {part.about or 'the hidden cases'}: {_out_of(part.earned, part.worth) or 'not marked'}"
+
+
+def _proof(row: Row, proof: Proof) -> str:
+    answer, mark = row.answers[proof], _out_of(row.numbers()[proof.column], proof.worth)
+    lines = [f"{proof.heading}: {mark or 'for your lecturer to mark'}"]
+    if answer and proof.column not in row.typed and (answer.is_blank or not answer.found):
+        lines.append(
+            "Nothing is written under its heading." if answer.found else "Its heading is not in the notebook."
+        )
+    if comment := row.words.get(f"{proof.column} {COMMENT}"):
+        lines.append(_quoted("Your lecturer writes:", comment))
+    return "\n".join(lines)
+
+
+def _notes(row: Row) -> Iterator[str]:
+    problems = row.marks.problems.items()
+    notes = [
+        _quoted(f"{at}: {cause}", text) for at, (cause, text) in problems if text and at not in row.tasks
+    ]
+    if notes:
+        yield "These parts of the notebook need a look. Cells are counted from the top."
+    yield from notes[:MAX_NOTES]
+
+
+def _quoted(heading: str, text: str) -> str:
+    return f"{heading}\n{textwrap.indent(text, '    ')}"
+
+
+def _out_of(mark: float | None, worth: float | None) -> str:
+    return "" if mark is None else f"{number(mark)} of {number(worth)}" if worth else number(mark)
+
+
+def summary(rows: Sequence[Row], ignored: Sequence[PurePosixPath], seed: int) -> list[str]:
+    """Each row whose status is not ok, the files that were not marked, and the counts."""
+    names = [shown(row.hand_in.name if row.hand_in.name.parts else row.hand_in.student.name) for row in rows]
+    lines = [f"{name}: {row.status}" for name, row in zip(names, rows, strict=True) if row.status != "ok"]
     if ignored:
-        some = ", ".join([*map(_shown, ignored[:5]), *["..."] * (len(ignored) > 5)])
-        lines.append(f"passed over {len(ignored)} that are not notebooks: {some}")
-    if unfinished := sum(marks.total is None for marks in results.values()):
-        lines.append(f"{unfinished} have no total, since a task could not be marked: their letters say why")
-    marked = sum(not marks.refusal for marks in results.values()) - unfinished
-    seed = next(iter(results.values())).seed
-    return _printable("\n".join([*lines, f"marked {marked} of {len(results)} notebooks, with --seed {seed}"]))
+        some = ", ".join([*map(shown, ignored[:5]), *["..."] * (len(ignored) > 5)])
+        lines.append(f"passed over {len(ignored)} that are nobody's work, or are the book's own: {some}")
+    numbers = [row.numbers() for row in rows]
+    if unfinished := sum(cells[TOTAL] is None for cells in numbers):
+        lines.append(f"{unfinished} have no total, since a task could not be marked")
+    marked, students = (
+        sum(not row.marks.refusal for row in rows) - unfinished,
+        {r.hand_in.student for r in rows},
+    )
+    lines.append(
+        f"marked {marked} of {len(rows)} hand-ins, from {len(students)} students, with --seed {seed}"
+    )
+    waiting = sum(cells[FINAL] is None for cells in numbers)
+    lines.append(f"{waiting} have no final mark yet" if waiting else "every row has a final mark")
+    return list(map(printable, lines))
 
 
-def _never_a_formula(text: str) -> str:
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+def changes(changed: Sequence[str], dropped: int) -> list[str]:
+    """How the table differs from the last one, other than by what was typed."""
+    more = len(changed) - MOST_CHANGES
+    lines = [*changed[:MOST_CHANGES], *[f"and {more} more marks have changed"] * (more > 0)]
+    return lines + [f"left out {dropped} rows of the last table, whose notebooks are not here"] * bool(
+        dropped
+    )
 
 
-def _shown(path: Path) -> str:
-    """A file's name as printable text, whatever the locale and whatever bytes it holds."""
-    return _printable(os.fsencode(path.as_posix()).decode(errors="replace"))
+def number(value: float) -> str:
+    return f"{value:.15g}"
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", text)

@@ -1,54 +1,71 @@
-"""Find the notebooks that a class handed in, and read the code of each. Nothing here runs it."""
+"""Read a notebook that was handed in: its sheet, its code and its prose. Nothing here runs it."""
 
 import ast
 import json
-import os
 import re
 import warnings
 from collections import defaultdict
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kwik_teach.course.checking import exercises
+from kwik_teach.course.marking import helper_modules
 from kwik_teach.course.marking.magics import as_python
 from kwik_teach.course.marking.sheets import Sheets, answered
+from kwik_teach.course.public_checks import Public
 
 LARGEST_FILE = 100_000_000  # bytes, nearly all of them saved pictures
 LONGEST_CODE = 500_000  # characters
 
-_IS_CODE = {"code": True, "markdown": False, "raw": False}
+_KINDS = {kind: kind for kind in ("code", "markdown", "raw")}
 _CLAIM = re.compile(r"""(?m)\b(?:def|class) +(\w+)|^(\w+) *=|\bcheck\(\s*["'](\w+)""")
+_PLAIN_CHECK = "from kwik_teach.course import check"
 _DEFINITION = re.compile(
     r"(?m)^([ \t]*)(?:async +)?(?:def|class) +(\w+)(?=.*((?:\n\1[ \t)].*|\n\r?$){0,500}))"
 )
 _RENAMING = re.compile(
     r"""(?m)^(\w+) *=(?!=)|\bcheck\(\s*["'](\w+)["']\s*,(?!\s*(?:answer *= *)?\2\s*[,)])"""
 )
-_CLUTTER = ("__MACOSX", ".ipynb_checkpoints", ".virtual_documents", ".git")
 
 
 class UnreadableError(ValueError):
-    """A file cannot be marked, for the reason given."""
+    """A file cannot be marked, for the reason given. `sheet` is the one that it answers, if that is the trouble."""
+
+    def __init__(self, reason: str, sheet: str = "") -> None:
+        super().__init__(reason)
+        self.sheet = sheet
+
+
+class Cell(NamedTuple):
+    kind: str
+    source: str
+    attachments: Any = None
 
 
 class Statement(NamedTuple):
-    """One top-level statement of a notebook, as plain Python."""
+    """One top-level statement of a notebook. `code` is the whole of its cell, as plain Python."""
 
-    place: str
+    cell: int
+    line: int
     code: str
+    place_in_cell: int
     imports: bool
     defines: bool  # it gives something a name, and should take no time
 
+    @property
+    def place(self) -> str:
+        return f"cell {self.cell}, line {self.line}"
+
 
 class Submission(NamedTuple):
-    """What marking needs of a notebook. Saved outputs and metadata play no part."""
+    """What marking the tasks needs of a notebook. Saved outputs and metadata play no part."""
 
     sheets: Sheets
     statements: list[Statement]
     problems: dict[str, tuple[str, str]]  # place -> a cause in a word or two, and a sentence
-    answers: dict[
-        str, list[int]
-    ]  # task -> the cell of each answer to it that is written anywhere, run or not
+    answers: dict[str, list[int]]  # task -> the cell of each answer to it that is written, run or not
+    modules: dict[str, bytes]  # the student's own, by file name
 
     @property
     def tasks(self) -> list[str]:
@@ -56,31 +73,35 @@ class Submission(NamedTuple):
         return list(dict.fromkeys(task for tasks in self.sheets.values() for task in tasks))
 
 
-def find(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The notebooks in a folder and its subfolders, and what else is there. Known clutter is in neither list."""
-    notebooks: list[Path] = []
-    others: list[Path] = []
-    closed: list[OSError] = []
-    for parent, folders, files in os.walk(folder, onerror=closed.append):
-        folders[:] = [name for name in folders if name not in _CLUTTER]
-        unsearched = [name for name in folders if name.startswith(".") or Path(parent, name).is_symlink()]
-        folders[:] = [name for name in folders if name not in unsearched]
-        others += [Path(parent, name) for name in unsearched]
-        for name in files:
-            if name.lower().endswith(".ipynb") and not name.startswith("._"):
-                notebooks.append(Path(parent, name))
-            elif not name.startswith("."):
-                others.append(Path(parent, name))
-    return sorted(notebooks), sorted(others + [Path(error.filename) for error in closed])
-
-
 def read(path: Path) -> Submission:
-    """The notebook's sheets and statements. A cell that does not parse is left out, as it is in Jupyter."""
-    cells = _cells(path)
-    code = {number: source for number, (is_code, source) in enumerate(cells, 1) if is_code}
-    if sum(map(len, code.values())) > LONGEST_CODE:
+    """A notebook that answers one of the book's sheets, and has no modules of its own."""
+    return submission_of(cells_of(path), path.name)
+
+
+def submission_of(
+    cells: list[Cell],
+    file_name: str,
+    beside: Mapping[str, Path] | None = None,
+    homework: Public | None = None,
+) -> Submission:
+    """The notebook's sheets and statements. A cell that does not parse is left out, as it is in Jupyter.
+
+    It must answer the `homework` if there is one, and otherwise one of the book's sheets.
+    """
+    if sum(len(cell.source) for cell in cells if cell.kind == "code") > LONGEST_CODE:
         raise UnreadableError(f"it has more than {LONGEST_CODE:,} characters of code")
-    submission = Submission(_sheets("\n".join(code.values()), path.name), [], {}, _answers(cells))
+    own = public_cases(cells)
+    cells = [Cell("code", _PLAIN_CHECK) if public_cases([cell]) else cell for cell in cells]
+    code = {number: cell.source for number, cell in enumerate(cells, 1) if cell.kind == "code"}
+    whole = "\n".join(code.values())
+    sheets = _sheets({"".join(groups) for groups in _CLAIM.findall(whole)}, file_name, own, homework)
+    try:
+        modules = helper_modules.needed(whole, beside or {})
+    except (ValueError, OSError) as error:
+        raise UnreadableError(str(error)) from None
+    submission = Submission(
+        sheets, [], {}, _answers(cells, homework.tasks if homework else exercises()), modules
+    )
     if len(submission.sheets) > 1:
         sentence = "Each was marked, and the total counts them all."
         submission.problems["one notebook"] = f"sheets {' and '.join(submission.sheets)}", sentence
@@ -88,17 +109,19 @@ def read(path: Path) -> Submission:
         try:
             submission.statements.extend(_statements(number, source))
         except SyntaxError as error:
-            submission.problems[f"cell {number}"] = (
-                "syntax error",
-                f"{error.msg}: {(error.text or '').strip()}",
-            )
+            sentence = f"{error.msg}, at line {error.lineno}: {(error.text or '').strip()}"
+            submission.problems[f"cell {number}"] = "syntax error", sentence
         except Exception as error:  # a null byte, say, or brackets nested past the parser's depth
             submission.problems[f"cell {number}"] = "syntax error", f"{type(error).__name__}: {error}"
     return submission
 
 
-def _cells(path: Path) -> list[tuple[bool, str]]:
-    """For each cell, whether it is code, and its source."""
+def public_cases(cells: list[Cell]) -> Public | None:
+    """Those that the notebook holds, if it is a homework."""
+    return next(filter(None, (Public.in_cell(cell.source) for cell in cells if cell.kind == "code")), None)
+
+
+def cells_of(path: Path) -> list[Cell]:
     try:
         if not path.is_file():
             raise UnreadableError("it is not a file")
@@ -106,8 +129,7 @@ def _cells(path: Path) -> list[tuple[bool, str]]:
             raise UnreadableError(f"it is larger than {LARGEST_FILE // 10**6} MB")
         if not (content := path.read_bytes()).strip():
             raise UnreadableError("the file is empty")
-        cells = json.loads(content)["cells"]
-        return [(_IS_CODE[cell["cell_type"]], "".join(cell["source"])) for cell in cells]
+        return cells_in(json.loads(content))
     except OSError as error:
         raise UnreadableError(f"it cannot be read ({error.strerror})") from None
     except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
@@ -116,18 +138,38 @@ def _cells(path: Path) -> list[tuple[bool, str]]:
         raise UnreadableError("it is JSON, but not a notebook in format 4") from None
 
 
-def _sheets(code: str, file_name: str) -> Sheets:
-    """The sheets whose tasks the code defines or checks."""
-    sheets = answered({"".join(groups) for groups in _CLAIM.findall(code)}, file_name)
-    if not sheets:
+def cells_in(notebook: Mapping[str, Any]) -> list[Cell]:
+    return [
+        Cell(
+            _KINDS[cell["cell_type"]], "".join(cell["source"]).replace("\r\n", "\n"), cell.get("attachments")
+        )
+        for cell in notebook["cells"]
+    ]
+
+
+def _sheets(names: set[str], file_name: str, own: Public | None, homework: Public | None) -> Sheets:
+    """The sheets whose tasks are among the `names`. `own` is the homework that the notebook says it answers."""
+    in_the_book = answered(names, file_name)
+    if homework:
+        is_another = (
+            own.tasks != homework.tasks and own.homework != homework.homework if own else bool(in_the_book)
+        )
+        if names >= set(homework.tasks) or (names.intersection(homework.tasks) and not is_another):
+            return {homework.homework: homework.tasks}
+        if other := own.homework if own and is_another else " and ".join(in_the_book):
+            raise UnreadableError(f"wrong sheet: it answers {other}, and not {homework.homework}", other)
+        raise UnreadableError(f"it defines no task of {homework.homework}")
+    if own:
+        raise UnreadableError(f"it answers the homework {own.homework}, which needs --homework", own.homework)
+    if not in_the_book:
         raise UnreadableError("it defines no task of any sheet")
-    return sheets
+    return in_the_book
 
 
-def _answers(cells: list[tuple[bool, str]]) -> dict[str, list[int]]:
+def _answers(cells: list[Cell], tasks: Collection[str]) -> dict[str, list[int]]:
     """Where each task seems to be answered, judging by the text alone, so that work which never ran is found too."""
-    tasks, found = exercises(), defaultdict(list)
-    for number, (_, source) in enumerate(cells, 1):
+    found = defaultdict(list)
+    for number, (_, source, _) in enumerate(cells, 1):
         defined = [
             name
             for _, name, body in _DEFINITION.findall(source)
@@ -141,15 +183,10 @@ def _answers(cells: list[tuple[bool, str]]) -> dict[str, list[int]]:
 
 def _statements(cell: int, source: str) -> list[Statement]:
     with warnings.catch_warnings(action="ignore"):  # about the student's style, on the lecturer's screen
-        nodes = ast.parse(as_python(source)).body
+        nodes = ast.parse(code := as_python(source)).body
     return [
-        Statement(
-            f"cell {cell}, line {node.lineno}",
-            ast.unparse(node),
-            imports=isinstance(node, ast.Import | ast.ImportFrom),
-            defines=_defines(node),
-        )
-        for node in nodes
+        Statement(cell, node.lineno, code, i, isinstance(node, ast.Import | ast.ImportFrom), _defines(node))
+        for i, node in enumerate(nodes)
     ]
 
 

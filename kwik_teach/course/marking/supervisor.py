@@ -17,10 +17,11 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import psutil
 
+from kwik_teach.course.limits import Limits
 from kwik_teach.course.marking.sandbox import SandboxError, confine
 from kwik_teach.engine.compiler import cache_folder
 
@@ -34,13 +35,6 @@ KILLED = "killed"  # the cause when something outside ends a process, as Linux d
 _INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONPATH")
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 _LOCK = threading.Lock()  # for `os.environ`, the current folder, and `multiprocessing`'s list of children
-
-
-class Limits(NamedTuple):
-    """What a process and its children may use: `seconds` in any one step, and `megabytes` at any moment."""
-
-    seconds: float = 30
-    megabytes: float = 2000
 
 
 class StoppedError(Exception):
@@ -123,9 +117,9 @@ class Supervisor:
             seconds, megabytes = family.measure(silent=not ready)
             spent, prepared = (spent, prepared + seconds) if preparing else (spent + seconds, prepared)
             if megabytes > self.limits.megabytes:
-                raise StoppedError("memory limit", f"It used more than {self.limits.megabytes:g} MB.")
+                raise StoppedError("memory limit", self.limits.too_large)
             if spent > self.limits.seconds or prepared > PREPARATION:
-                raise StoppedError("time limit", f"It was still running after {self.limits.seconds:g} s.")
+                raise StoppedError("time limit", self.limits.too_long)
             if ready:
                 kind, value = _receive(process, pipe)
                 if kind == "finished":

@@ -10,6 +10,7 @@ from nbformat import NotebookNode
 
 from kwik_teach.course.authoring import bibliography
 from kwik_teach.course.authoring.layout import JUPYTER_ONLY
+from kwik_teach.course.authoring.sheets import BLANK_FOR_A_PROOF
 from kwik_teach.course.deck import has_tag, is_folded
 from kwik_teach.course.printing.document import Document
 from kwik_teach.course.printing.markdown import parsed_markdown
@@ -21,7 +22,6 @@ from kwik_teach.course.rendering.notebooks import Rendered
 _NUMBERED_TITLE = re.compile(r"(\d+[a-z]?|[A-Z])\. +")
 _AT_THE_BACK = "Answer", "Hint"
 _QUESTION = "Check yourself."
-_UNANSWERED = "*Your answer.*"
 
 
 class Chapter:
@@ -141,7 +141,7 @@ class Chapter:
 
 def is_printed(cell: NotebookNode) -> bool:
     is_left_out = cell.cell_type == "raw" or has_tag(cell, JUPYTER_ONLY) or has_tag(cell, "remove-cell")
-    return not is_left_out and cell.source.strip() not in ("", _UNANSWERED) and not is_navigation(cell)
+    return not is_left_out and cell.source.strip() not in ("", BLANK_FOR_A_PROOF) and not is_navigation(cell)
 
 
 def is_navigation(cell: NotebookNode) -> bool:

@@ -58,12 +58,10 @@ def _notebooks(folder: Path) -> list[Path]:
 
 
 def _notebook_pages(book: Path) -> list[Page]:
-    """The chapters, freshly run, and the sheets, without what `check` says of a task that is not begun."""
+    """The chapters, freshly run, and the sheets."""
     rendered = render({path: read_notebook(path) for path in _notebooks(book / "chapters")}, "frames")
     for path in _notebooks(book / "exercises"):
         rendered[path] = Rendered(read_notebook(path), {})
-        for cell in rendered[path].notebook.cells:
-            cell.outputs = []
     return [notebook_page(path, notebook) for path, notebook in rendered.items()]
 
 

@@ -11,7 +11,6 @@ from made_up_class import SOLVED, TASKS, edited, game, hand_in, has_sandbox, mar
 from kwik_teach.course import examiners
 from kwik_teach.course.content import BOOK
 from kwik_teach.course.marking import grading, marker
-from kwik_teach.course.marking.supervisor import Limits
 from kwik_teach.engine.compiler import cache_folder
 
 FULL_DISK = "raise OSError(28, 'No space left on device')"
@@ -55,7 +54,7 @@ def test_broken_examiners_leave_empty_cells(tmp_path, monkeypatch):
     broken = [getattr(broken_examiners, task) for task in TASKS]
     monkeypatch.setattr(examiners.by_sheet()["05a_kwik"], "TASKS", broken)
     hand_in(tmp_path / "class", {"list.ipynb": SOLVED, "tuple.ipynb": game("return 0, (1,)")})
-    summary = grading.grade(tmp_path / "class", tmp_path / "marks.csv", Limits(), confined=has_sandbox())
+    summary = grading.grade([tmp_path / "class"], tmp_path / "marks.csv", {}, confined=has_sandbox())
 
     rows = read_table(tmp_path / "marks.csv")
     assert [rows["list.ipynb"][column] for column in [*TASKS, "total"]] == ["", "1", "", "", ""]
@@ -72,10 +71,10 @@ def test_a_process_that_cannot_start_gives_no_mark(tmp_path, monkeypatch):
     def full(**keywords):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    hand_in(tmp_path, {"a.ipynb": SOLVED})
+    has_sandbox()
     monkeypatch.setattr(marker._Marker, "try_examiners", lambda *_: None)
     monkeypatch.setattr(tempfile, "TemporaryDirectory", full)
-    [marks] = marker.mark([tmp_path / "a.ipynb"], Limits(), confined=False)
+    [marks] = mark_all(tmp_path, {"a.ipynb": SOLVED}, confined=False).values()
     assert (scores(marks), marks.total) == ("----", None)
     assert marks.status.startswith("marker's fault in")
 

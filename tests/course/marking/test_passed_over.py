@@ -109,8 +109,3 @@ def test_the_files_name_breaks_a_tie_between_parts_of_sheets(tmp_path):
     hand_in(tmp_path, {"x.ipynb": both, "my 02_mdps.ipynb": both})
     assert list(submissions.read(tmp_path / "my 02_mdps.ipynb").sheets) == ["02_mdps"]
     assert list(submissions.read(tmp_path / "x.ipynb").sheets) == ["02_mdps", "05a_kwik"]
-
-
-def test_a_hidden_folder_is_not_passed_over_in_silence(tmp_path):
-    hand_in(tmp_path, {".late/a.ipynb": SOLVED, ".ipynb_checkpoints/a.ipynb": SOLVED})
-    assert submissions.find(tmp_path) == ([], [tmp_path / ".late"])

@@ -14,9 +14,9 @@ from made_up_class import SOLVED, contents, edited, game, hand_in, has_sandbox, 
 
 from kwik_teach.cli import main
 from kwik_teach.course.content import BOOK
+from kwik_teach.course.limits import Limits
 from kwik_teach.course.marking import marker, sandbox_probe, supervisor
 from kwik_teach.course.marking.sandbox import SandboxError
-from kwik_teach.course.marking.supervisor import Limits
 from kwik_teach.engine.compiler import cache_folder
 
 IMPORTS = "import os, pathlib, shutil, socket, subprocess, sys, tempfile"

@@ -39,13 +39,13 @@ def wheel(tmp_path_factory):
     return path
 
 
-def test_the_wheel_has_the_notebooks_and_the_records_but_no_texts_or_checkpoints(wheel):
+def test_the_wheel_has_the_notebooks_and_the_records_but_no_texts_of_sheets_or_checkpoints(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = set(archive.namelist())
     notebooks = files(BOOK, *HANDED_OUT, "exercises/solutions/*.ipynb")
     shipped = {name.removeprefix("kwik_teach/_content/") for name in names if "/_content/" in name}
-    examiners = files(BOOK, "exercises/checks/*.py")
-    assert shipped == notebooks | examiners
+    examiners = files(BOOK, "exercises/checks/*.py", "exercises/homework/example.*")
+    assert shipped == notebooks | examiners | files(BOOK, "chapters/text/*")  # for a homework's links
     assert files(BOOK, "kwik_teach/**/*.py", "kwik_teach/studies/**/*.json") <= names
     assert "kwik_teach/course/first_edition.json" in names
     extension = {name.partition("share/jupyter/labextensions/kwik-teach/")[2] for name in names}
@@ -67,6 +67,9 @@ def test_the_installed_book_fills_a_folder_and_runs_a_notebook(wheel, tmp_path):
     expected = files(BOOK, *HANDED_OUT) | {"chapters/installed.ipynb", RECORD}
     assert files(far / "kwik-book", "**/*.*") == expected
     assert not any(b"Rubric" in path.read_bytes() for path in (far / "kwik-book/exercises").iterdir())
+    for words in ["assign", "mine", "--example"], ["assign", "mine"]:
+        subprocess.run([command, *words], **there)
+    assert b"episode_return" in (far / "mine.ipynb").read_bytes()
     nbval = ["-m", "pytest", "-q", "--nbval", "--nbval-current-env", "-p", "no:hypothesispytest"]
     subprocess.run([sys.executable, *nbval, "kwik-book/exercises/05a_kwik.ipynb"], **there)
 

@@ -11,7 +11,7 @@ from bs4 import Tag
 from nbformat import NotebookNode
 
 from kwik_teach.course.authoring.layout import JUPYTER_ONLY, ONLY_IMPORTS
-from kwik_teach.course.authoring.texts import BLANK_FOR_A_PROOF
+from kwik_teach.course.authoring.sheets import BLANK_FOR_A_PROOF
 from kwik_teach.course.deck import has_tag, is_folded
 from kwik_teach.course.files import digest
 from kwik_teach.course.publishing.assets import TEMPLATES, live_figure

@@ -19,7 +19,7 @@ HEADINGS = "h1", "h2", "h3"
 _QUESTION = re.compile(r"Check yourself|Predict\b")
 
 
-def _formula(_renderer: Any, tokens: Any, i: int, *_: Any) -> str:
+def formula(_renderer: Any, tokens: Any, i: int, *_: Any) -> str:
     kind = "math" if tokens[i].type == "math_inline" else "math display"
     return f'<span class="{kind}">{html.escape(tokens[i].content.strip())}</span>'
 
@@ -27,7 +27,7 @@ def _formula(_renderer: Any, tokens: Any, i: int, *_: Any) -> str:
 MARKDOWN = MarkdownIt(options_update={"typographer": True}).enable(["table", "smartquotes"])
 MARKDOWN.use(dollarmath_plugin, double_inline=True, allow_labels=False)
 for _rule in "math_inline", "math_inline_double", "math_block":
-    MARKDOWN.add_render_rule(_rule, _formula)
+    MARKDOWN.add_render_rule(_rule, formula)
 
 
 class Markup(PreformattedString):

@@ -1,0 +1,1 @@
+"""A lecturer's private homework: reading it, handing it out, and marking with its hidden examiners."""

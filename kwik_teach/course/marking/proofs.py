@@ -1,0 +1,121 @@
+"""A sheet's proofs, and what a student wrote under each. A proof is found by its heading, wherever its cells are."""
+
+import functools
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from kwik_teach.course.authoring.sheets import BLANK_FOR_A_PROOF
+from kwik_teach.course.content import BOOK
+from kwik_teach.course.marking.submissions import Cell, cells_of
+
+_HEADING = re.compile(r"(?m)^ {0,3}#{1,4} +(\S.{0,300})$")
+_WORTH = re.compile(r"(?i)\((\d+(?:\.\d+)?) (?:mark|point)s?\)")
+_NUMBER = re.compile(r"(?i)(?:proof )?(\d+|[a-z])\. ")
+
+
+class Proof(NamedTuple):
+    """A question that the lecturer marks. `model` is its model answer, with the rubric."""
+
+    sheet: str
+    number: str
+    heading: str
+    worth: float | None
+    question: str
+    model: str
+
+    @property
+    def column(self) -> str:
+        """Such as "5a proof 6"."""
+        chapter = re.match(r"0?(\d+[a-z]?)_", self.sheet)
+        return f"{chapter[1]} proof {self.number}" if chapter else f"proof {self.number}"
+
+
+class Answer(NamedTuple):
+    """If the proof's heading was not `found`, the cells are all the student's prose that belongs to no other proof."""
+
+    cells: list[Cell]
+    found: bool = True
+
+    @property
+    def is_blank(self) -> bool:
+        return self.found and not self.cells
+
+
+class Questions:
+    """A sheet as it was handed out, beside its solutions."""
+
+    def __init__(self, sheet: str, blank: Sequence[Cell], solutions: Sequence[Cell]) -> None:
+        self.printed = {_plain(part) for cell in blank for part in [cell.source, *_paragraphs(cell.source)]}
+        self.proofs: list[Proof] = []
+        self.titles = {_title(heading) for heading, _ in _sections(solutions)}
+        questions = dict(_sections(blank))
+        for heading, solved in _sections(solutions):
+            pairs = list(zip(questions.get(heading, []), solved, strict=False))
+            if model := [theirs.source for ours, theirs in pairs if ours.source == BLANK_FOR_A_PROOF]:
+                question = [ours.source for ours, _ in pairs if ours.source != BLANK_FOR_A_PROOF]
+                numbered, worth = _NUMBER.match(heading), _WORTH.search(heading)
+                number = numbered[1] if numbered else str(len(self.proofs) + 1)
+                texts = "\n\n".join(question).partition("\n")[2], "\n\n".join(model)
+                self.proofs.append(Proof(sheet, number, heading, worth and float(worth[1]), *texts))
+
+    def answers(self, cells: Sequence[Cell]) -> dict[Proof, Answer]:
+        """What the student added between each proof's heading and the next question's."""
+        written: dict[str, list[Cell]] = {}
+        title = ""
+        for begins, cell in self._pieces(cells):
+            title = begins or title
+            own = self._own_words(cell, is_question=bool(begins))
+            written.setdefault(title, []).extend([cell._replace(source=own)] * bool(own))
+        titles = {proof: _title(proof.heading) for proof in self.proofs}
+        rest = [c for t in written if t not in titles.values() for c in written[t] if c.kind != "code"]
+        return {proof: Answer(written.get(title, rest), title in written) for proof, title in titles.items()}
+
+    def _pieces(self, cells: Sequence[Cell]) -> Iterator[tuple[str, Cell]]:
+        """The cells, cut at each heading of the sheet's. A piece that begins with one comes with its title."""
+        for cell in cells:
+            start, title = 0, ""
+            for found in _HEADING.finditer(cell.source) if cell.kind != "code" else []:
+                if _title(found[1]) in self.titles:
+                    yield title, cell._replace(source=cell.source[start : found.start()])
+                    start, title = found.end(), _title(found[1])
+            yield title, cell._replace(source=cell.source[start:])
+
+    def _own_words(self, cell: Cell, is_question: bool) -> str:
+        text = cell.source.replace(BLANK_FOR_A_PROOF, "").strip()
+        if is_question:
+            return "\n\n".join(part for part in _paragraphs(text) if _plain(part) not in self.printed)
+        return "" if _plain(text) in self.printed else text
+
+
+@functools.cache
+def of_the_book(sheet: str) -> Questions:
+    paths = BOOK / f"exercises/{sheet}.ipynb", BOOK / f"exercises/solutions/{sheet}.ipynb"
+    return Questions(sheet, *[cells_of(path) if path.is_file() else [] for path in paths])
+
+
+def _sections(cells: Sequence[Cell]) -> list[tuple[str, list[Cell]]]:
+    """Each question's heading, and its cells. In a sheet as it is built, every question begins a cell."""
+    sections: list[tuple[str, list[Cell]]] = []
+    for cell in cells:
+        if cell.kind == "markdown" and cell.source.startswith("## "):
+            sections.append((cell.source[3:].partition("\n")[0].strip(), []))
+        if sections and cell.kind == "markdown":
+            sections[-1][1].append(cell)
+    return sections
+
+
+def _title(heading: str) -> str:
+    """A heading without its number and its marks, which change from one edition to the next."""
+    words = _plain(_WORTH.sub("", heading)).casefold()
+    bare = re.sub(r"^(\d+\.|proof [a-z]\.)? *(proof\b:?)?|\(proof\)$", "", words).strip()
+    return bare or words
+
+
+def _paragraphs(text: str) -> list[str]:
+    return re.split(r"\n[ \t]*\n", text)
+
+
+def _plain(text: str) -> str:
+    """Without the spacing and the addresses of links, which editors and Colab's copies change."""
+    return " ".join(re.sub(r"\]\([^()\s]*\.ipynb[^()\s]*\)", "]", text).split())

@@ -1,0 +1,108 @@
+"""One row of the table: what the marker found, and what the lecturer typed."""
+
+import hashlib
+import math
+import os
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from kwik_teach.course.marking.hand_ins import HandIn, Student
+from kwik_teach.course.marking.marks import Marks, total_of
+from kwik_teach.course.marking.proofs import Answer, Proof
+
+TOTAL, FINAL, COMMENT = "total", "final", "comment"
+
+
+@dataclass
+class Row:
+    """`typed` holds marks and `words` holds everything else that the lecturer typed, each by its column."""
+
+    hand_in: HandIn
+    marks: Marks
+    key: str = ""  # which finds the row again, whatever a spreadsheet does to names
+    answers: dict[Proof, Answer | None] = field(default_factory=dict)  # None if there is no notebook to read
+    typed: dict[str, float] = field(default_factory=dict)
+    words: dict[str, str] = field(default_factory=dict)
+    doubts: dict[str, str] = field(
+        default_factory=dict
+    )  # about whether the row counts, and a sentence on each
+    notes: list[str] = field(default_factory=list)  # for the status alone
+    tasks: dict[str, float] = field(
+        default_factory=dict
+    )  # those that it should answer, and what each is worth
+    is_absent: bool = False  # it comes from the last table, and not from a file
+
+    def automatic(self) -> dict[str, float | None]:
+        """Each mark as the marker has it. The sums count what was typed in the columns that they add up."""
+        cells = {task: self.marks.score(task) for task in self.tasks}
+        tasks = [self.typed.get(task, mark) for task, mark in cells.items()]
+        cells[TOTAL] = total_of(filter(None, tasks) if self.marks.refusal else tasks)
+        for proof, answer in self.answers.items():
+            could_be_elsewhere = not answer or self.hand_in.others
+            cells[proof.column] = 0 if answer and answer.is_blank and not could_be_elsewhere else None
+        summed = [TOTAL, *[proof.column for proof in self.answers]]
+        is_undecided = (self.doubts or self.marks.refusal) and not self.typed
+        cells[FINAL] = None if is_undecided else total_of(self.typed.get(c, cells[c]) for c in summed)
+        return cells
+
+    def numbers(self) -> dict[str, float | None]:
+        return self.automatic() | self.typed
+
+    @property
+    def out_of(self) -> float | None:
+        return total_of([*self.tasks.values(), *[proof.worth for proof in self.answers]]) or None
+
+    @property
+    def status(self) -> str:
+        automatic = self.automatic()
+        replaced = [c for c in self.typed if c in (*self.tasks, TOTAL, FINAL)]
+        changed = [f"{c} typed by hand" for c in replaced if not same(self.typed[c], automatic[c])]
+        stray = [f"{c} is not on its sheet, and does not count" for c in self.typed if c not in automatic]
+        return "; ".join([*self.doubts, *self.marks.causes, *self.notes, *changed, *stray]) or "ok"
+
+
+def same(first: float | None, second: float | None) -> bool:
+    """Whether two marks are equal, as nearly as a spreadsheet keeps them."""
+    return first is second if first is None or second is None else math.isclose(first, second, abs_tol=0.005)
+
+
+def key_of(student: Student, own_name: PurePosixPath) -> str:
+    """Letters and digits that stand for the student, a hyphen, and more that stand for the file."""
+    return f"k{short_digest(student.id or student.name, 10)}-{short_digest(str(own_name), 6)}"
+
+
+def short_digest(text: str, length: int) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:length]
+
+
+def set_sheets(rows: Sequence[Row]) -> list[str]:
+    """The sheets that more than half of the students answer, among those who answer any."""
+    answered = {(row.hand_in.student, sheet) for row in rows for sheet in row.marks.sheets}
+    students = len({student for student, _ in answered})
+    return sorted(sheet for sheet, count in Counter(s for _, s in answered).items() if count > students / 2)
+
+
+def doubt(rows: Sequence[Row], expected: Sequence[str]) -> None:
+    """Flag each notebook that answers none of the `expected` sheets, or that its student has handed in twice."""
+    together = defaultdict(list)
+    for row in rows:
+        if (
+            expected
+            and row.marks.sheets
+            and not set(expected) & set(row.marks.sheets)
+            and not row.marks.refusal
+        ):
+            row.doubts["wrong sheet"] = f"The sheet that was set is {' and '.join(expected)}."
+        for sheet in row.marks.sheets:
+            together[row.hand_in.student, sheet].append(row)
+    for twins in together.values():
+        for row in twins if len(twins) > 1 else []:
+            sentence = f"You handed in {len(twins)} notebooks for this sheet, and each has its own letter."
+            row.doubts["second hand-in"] = sentence
+
+
+def shown(path: Path | PurePosixPath | str) -> str:
+    """A name as text, whatever the locale and whatever bytes it holds."""
+    return os.fsencode(path if isinstance(path, str) else path.as_posix()).decode(errors="replace")
