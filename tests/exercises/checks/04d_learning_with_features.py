@@ -34,6 +34,34 @@ def lstdq_with(next_action):
     return answer
 
 
+def first_episode(w, Phi, steps, gamma, alpha):
+    end = next((t for t, step in enumerate(steps) if step[-1]), len(steps))
+    return td_in_place(w, Phi, steps[: end + 1], gamma, alpha)
+
+
+def by_sweeps(X, r, X_next, gamma):
+    w, fit = np.zeros(X.shape[1]), np.linalg.pinv(X)
+    for _ in range(60):
+        w = fit @ (r + gamma * X_next @ w)
+    return w
+
+
+def with_ridge(X, r, X_next, gamma):
+    return np.linalg.solve(X.T @ (X - gamma * X_next) + 1e-6 * np.eye(X.shape[1]), X.T @ r)
+
+
+def greedy_where_it_was(w, phi, steps, gamma):
+    X = np.array([phi[s, a] for s, a, *_ in steps])
+    Y = np.array([phi[y, (phi[s] @ w).argmax()] * (not end) for s, _, _, y, end in steps])
+    return MODEL["td_fixed_point"](X, np.array([step[2] for step in steps]), Y, gamma)
+
+
+def balanced(gamma):
+    """The two states' pulls on w cancel exactly."""
+    pull = 4 * (1 - gamma) / gamma**2
+    return [[0, 1], [0, 1]], [1, 2 / gamma], [pull / (1 + pull), 1 / (1 + pull)]
+
+
 WRONG = [
     ("linear_td_weights", never_ending("linear_td_weights"), "reward alone"),
     ("linear_td_weights", residual_gradient, "fixed number"),
@@ -56,4 +84,21 @@ RIGHT = [
         ),
     ),
     ("runaway_chain", lambda g: ([[0, 1], [1, 0]], [[3 / g], [1]], [g**2 / 99, 1 - g**2 / 99])),
+]
+
+
+NEAR = [
+    ("linear_td_weights", first_episode, "another episode may follow"),
+    (
+        "linear_td_weights",
+        lambda w, Phi, steps, g, a: td_in_place(w, Phi, steps, 0.9, a),
+        "the right answer is",
+    ),
+    ("td_fixed_point", by_sweeps, "the right answer is"),
+    ("td_fixed_point", with_ridge, "That is close"),
+    ("lspi_iteration", greedy_where_it_was, "greedy in s_next"),
+    ("lspi_iteration", lstdq_with(lambda q, a: q.clip(0).argmax()), "the right answer is"),
+    ("runaway_chain", lambda g: ([[0, 1], [0, 1]], [1, 40], [1 - 1e-9, 1e-9]), "gamma = 0.01"),
+    ("runaway_chain", lambda g: ([[0, 1], [0, 1]], [1, 2 / g], [0.9999, 0.0001]), "gamma = 0.01"),
+    ("runaway_chain", balanced, "0, apart from rounding"),
 ]
