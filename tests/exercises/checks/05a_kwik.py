@@ -54,7 +54,47 @@ class WholeSpan(Table):
         return super().predict(x) if x else 0
 
 
+class NeverAllZero(MODEL["ThresholdLearner"]):
+    """It forgets that θ may be k."""
+
+    def __init__(self, k):
+        super().__init__(k - 1)
+
+
+class Rechecks(MODEL["ThresholdLearner"]):
+    def predict(self, x):
+        return BOTTOM if x == self.high else super().predict(x)
+
+
+class Cells(Table):
+    def __init__(self, L, epsilon):
+        self.width, self.seen = epsilon / L, {}
+
+    def predict(self, x):
+        return super().predict(x // self.width)
+
+    def observe(self, x, z):
+        super().observe(x // self.width, z)
+
+
+class DropsZeros(MODEL["LipschitzLearner"]):
+    def observe(self, x, z):
+        if z:
+            super().observe(x, z)
+
+
+class AsksAboutZero(MODEL["ParityLearner"]):
+    def predict(self, x):
+        return super().predict(x) if x or self.basis else BOTTOM
+
+
+def scaled(share):
+    return lambda L, epsilon: MODEL["LipschitzLearner"](L, share * epsilon)
+
+
 WRONG = [
+    ("stubborn_game", lambda n: (2**n - 1, [[0, 1], [1]]), "whole numbers from 0"),
+    ("stubborn_game", lambda n: (2**n - 1, []), "run out"),
     ("ThresholdLearner", Table, "one whole side"),
     ("ThresholdLearner", OffByOne, "θ ≥ x + 1"),
     ("stubborn_game", lambda n: (2**n - 1, range(2**n)), "order matters"),
@@ -72,5 +112,17 @@ RIGHT = [
     ("ThresholdLearner", Monotone),
     ("stubborn_game", lambda n: (2**n - 1, reversed(range(2**n)))),
     ("LipschitzLearner", Envelope),
+    ("LipschitzLearner", Cells),
     ("ParityLearner", WholeSpan),
+]
+
+
+NEAR = [
+    ("ThresholdLearner", NeverAllZero, "predicts 1, truth 0"),
+    ("ThresholdLearner", Rechecks, "the last ⊥ was not needed"),
+    ("stubborn_game", lambda n: (2**n - 1, range(2**n - 1, 0, -1)[:31]), "33 hypotheses still fit"),
+    ("LipschitzLearner", scaled(1.0001), "an error of 0.300003 exceeds 0.3"),
+    ("LipschitzLearner", scaled(0.995), "too often"),
+    ("LipschitzLearner", DropsZeros, "too often"),
+    ("ParityLearner", AsksAboutZero, "or for none"),
 ]
