@@ -2,81 +2,158 @@
 
 import math
 from collections.abc import Iterator
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from scipy import special
 
-from kwik_teach import bounds, kwik
-from kwik_teach.course.trials import Trial, WrongAnswerError
+from kwik_teach import kwik
+from kwik_teach.course.trials import Trial, WrongAnswerError, apart, describe
 from kwik_teach.studies.noisy_kwik.learner_errors import coin_failure, hasty_coin_failure, more_heads_than
 
 
 def chance_of_miss(answer: Any, rng: Generator) -> None:
-    for m in (2, 3, 10, 40, 150):
-        p, epsilon = rng.uniform(0.35, 0.65), rng.uniform(0.05, 0.15)
+    cases = [(2, 0.4, 0.2), (3, 0.5, 0.2), (1, 0.3, 0.5), (10, 0.47, 0.12)]
+    cases += [(2, 0.375, 0.125), (4, 0.5625, 0.1875)]  # an error can be exactly ε, with no rounding
+    cases += [(40, 0.62, 0.11), (150, 0.41, 0.055)]
+    cases += [(10, 0.05, 0.22), (10, 0.95, 0.22), (3, 0.5, 0.6), (3, 0.0, 0.1), (3, 1.0, 0.1)]
+    cases += [(m, round(rng.uniform(0.35, 0.65), 2), round(rng.uniform(0.05, 0.15), 2)) for m in (7, 33)]
+    for m, p, epsilon in cases:
+        right, hoeffding = coin_failure(m, p, epsilon), 2 * math.exp(-2 * m * epsilon**2)
         slips = {
-            "That is Hoeffding's bound. Add up the exact probabilities.": bounds.hoeffding_tail(m, epsilon),
+            "That is Hoeffding's bound. Add up the exact probabilities.": hoeffding,
+            "That is Hoeffding's bound, cut off at 1. Add up the exact probabilities.": min(hoeffding, 1),
             "The estimate can also be too low.": more_heads_than(m * (p + epsilon), m, p),
-            "That is the chance of a hit.": 1 - coin_failure(m, p, epsilon),
+            "That is the chance of a hit.": 1 - right,
+            "An error of exactly ε is not a miss.": coin_failure(m, p, epsilon - 1e-6),
         }
-        Trial(answer, m=m, p=p, epsilon=epsilon).expect(coin_failure(m, p, epsilon), slips)
+        Trial(answer, m=m, p=p, epsilon=epsilon).expect(right, slips)
 
 
 def noise_weights(answer: Any, rng: Generator) -> None:
-    for m, scales in [(2, [1.0]), (8, [1.0, 1.0]), (12, [1.0, 0.05]), (30, [1.0, 0.8, 0.03])]:
-        n = len(scales)
-        rotation = np.linalg.qr(rng.normal(size=(n, n)))[0]
-        X = rng.choice([-1, 1], (m, n)) * rng.uniform(0.8, 1, (m, n)) * scales @ rotation / math.sqrt(n)
-        x = rng.uniform(-1, 1, n) / math.sqrt(n)
+    spread = [[0.8, 0.2, 0], [0.6, -0.5, 0.1], [0.1, 0.9, 0.3], [0.7, 0.6, 0.2], [-0.5, 0.7, 0.4]]
+    cases: list[Any] = [
+        ([[1], [1]], [1]),
+        ([[1, 0], [1, 0], [0, 0.5]], [0.6, 0.8]),
+        ([[0.6], [0.801]], [1]),  # the eigenvalue is just above 1,
+        ([[0.6], [0.799]], [1]),  # and here just below
+        ([[1, 0], [0.6, 0.8], [0, -1], [0.8, 0.6]], [-0.5, 0.5]),
+        (spread, [0.2, -0.4, 0.8]),
+        (spread * 8, [0.6, 0, -0.3]),
+        ([[1, 0], [1, 0]], [0.6, 0.8]),  # one eigenvalue is 0
+        ([[0.6, 0.8, 0], [0, 1, 0]], [0.5, 0.5, 0.5]),
+        (rng.permutation(spread * 2), rng.uniform(-0.5, 0.5, 3).round(1)),
+    ]
+    for case in cases:
+        X, x = (np.array(array, float) for array in case)
+        eigenvalues, V = np.linalg.eigh(X.T @ X)
+        inverses = (eigenvalues >= 1) / np.maximum(eigenvalues, 1)
         slips = {
             "Leave out the directions whose eigenvalue is below 1.": np.linalg.pinv(X.T) @ x,
-            "Those are the weights of ridge regression.": X @ np.linalg.solve(np.eye(n) + X.T @ X, x),
+            "Those are the weights of ridge regression.": X @ np.linalg.solve(np.eye(len(x)) + X.T @ X, x),
+            "The eigenvectors are eigh's columns, not its rows.": X @ V.T @ (inverses * (V @ x)),
         }
-        left, singular, right = np.linalg.svd(X, full_matrices=False)
-        Trial(answer, X=X, x=x).expect(left @ ((singular >= 1) * (right @ x) / singular), slips)
+        Trial(answer, X=X, x=x).expect(X @ V @ (inverses * (V.T @ x)), slips)
 
 
 def fool_the_hasty(answer: Any, rng: Generator) -> None:
-    for epsilon, first in [(0.3, 2), (0.1, 5), (0.05, 10), (0.02, 30)]:
-        trial = Trial(answer, epsilon=round(epsilon * rng.uniform(0.9, 1.1), 3), first=first)
-        p, epsilon = float(trial.numbers()), trial.case["epsilon"]
+    """The cases are always the same. In most of them, `first` is as large as the sheet allows."""
+    for epsilon, first in [
+        (0.3, 2),
+        (0.1, 5),
+        (0.333, 2),
+        (0.23, 3),
+        (0.1, 7),
+        (0.05, 3),
+        (0.05, 14),
+        (0.02, 35),
+    ]:
+        trial = Trial(answer, epsilon=epsilon, first=first)
+        p = float(trial.numbers())
         trial.require(0 <= p <= 1, "A chance of heads lies between 0 and 1.")
         failure = hasty_coin_failure(p, epsilon, first)
         hint = (
-            "With that coin, a prediction of 0 or 1 is close enough."
-            if min(p, 1 - p) <= epsilon
-            else "When is the learner's estimate of the standard error 0?"
+            f"With that coin, a prediction of {round(p)} is close enough, since it is not more than ε from p."
+            if min(p, 1 - p) <= epsilon * (1 + 1e-9)
+            else "When is her estimate of the standard error 0, and how can you make that likelier?"
         )
-        trial.require(failure > 0.4, f"The learner fails with probability only {failure:.3f}. {hint}")
+        shown, _ = apart(failure, 0.4)
+        trial.require(failure > 0.4, f"She fails with probability {shown}, which is not above 0.4. {hint}")
 
 
 def MedianOfMeans(answer: Any, rng: Generator) -> None:
     """δ is so small that even three given jumps are likelier, by a factor of over 10¹⁰."""
-    sigma, delta = rng.uniform(2, 3), 1e-40
-    epsilon, limit = sigma / 2, math.floor(160 * math.log(1 / delta))
-    learner = Trial(answer, sigma=sigma, epsilon=epsilon, delta=delta).result
-    if not learner.bound <= limit:
-        raise WrongAnswerError(f"With ε = σ/2 and δ = {delta}, the bound must be at most {limit:,}.")
-    for hint, noise in _noises(int(learner.bound), limit, rng):
-        mu = rng.uniform(5, 10)
-        if failure := _play(learner, mu, iter(mu + sigma * noise), epsilon).failure:
-            raise WrongAnswerError(f"With σ = {sigma:.3g}, ε = σ/2 and δ = {delta}: {failure}. {hint}")
+    sigma, epsilon, delta = 2.0, 1.0, 1e-40
+    learner, bound = _built(answer, sigma, epsilon, delta)
+    for mu, noise, remark in _noises(bound, _most(sigma, epsilon, delta)):
+        run = _play(learner, mu, (mu + sigma * noise).tolist(), epsilon)
+        if run.failure:
+            raise WrongAnswerError(f"{_setting(sigma, epsilon, delta)}, {_fault(run, epsilon, remark)}")
+    for setting in [(1.0, 1.0, 0.01), (0.5, 0.05, 0.001), (10.0, 0.5, 1e-40)]:
+        _built(answer, *setting)
 
 
-def _noises(bound: int, limit: int, rng: Generator) -> Iterator[tuple[str, np.ndarray]]:
-    """Draws from three distributions with mean 0 and variance 1, and what each tests."""
-    yield "The noise was normal.", rng.normal(size=bound + 1)
-    skewed = ((rng.random(bound + 1) < 0.4) - 0.4) / math.sqrt(0.24)
-    yield "The noise was lopsided, so its median is not its mean.", skewed
-    jumps = np.zeros(bound + 1)
+def _setting(sigma: float, epsilon: float, delta: float) -> str:
+    return f"With σ = {sigma:g}, ε = {epsilon:g} and δ = {delta:g}"
+
+
+def _most(sigma: float, epsilon: float, delta: float) -> int:
+    return math.floor(40 * (sigma / epsilon) ** 2 * math.log(1 / delta))
+
+
+def _built(answer: Any, sigma: float, epsilon: float, delta: float) -> tuple[Any, int]:
+    """A learner, and its bound. That must be within the sheet's limit, and enough for normal noise."""
+    learner = answer(sigma, epsilon, delta)
+    bound, most = learner.bound, _most(sigma, epsilon, delta)
+    fewest = math.floor((sigma / epsilon * special.ndtri(delta / 2)) ** 2)
+    given = f"{_setting(sigma, epsilon, delta)}, your bound is {bound}."
+    if not (isinstance(learner.bound, Real) and bound >= 0):
+        raise WrongAnswerError(f"{given} It must be a number: how many observations you take.")
+    if bound > most:
+        raise WrongAnswerError(f"{given} It must be at most {most:,}.")
+    if bound < fewest:
+        raise WrongAnswerError(
+            f"{given} Even if the noise is normal, it takes {fewest:,} observations or more."
+        )
+    return learner, math.ceil(bound)
+
+
+def _noises(bound: int, limit: int) -> Iterator[tuple[float, np.ndarray, str]]:
+    """A mean, draws of mean 0 and variance 1, and what they test. They are always the same, so the verdict is too."""
+    fixed = np.random.default_rng(0)
+    yield 7.0, fixed.normal(size=bound + 2), "The noise was normal."
+    skewed = ((fixed.random(bound + 2) < 0.25) - 0.25) / math.sqrt(0.25 * 0.75)
+    yield -6.0, skewed, "The noise was lopsided, so its median is not its mean. Are your groups large enough?"
+    jumps = np.zeros(bound + 2)
     jumps[[0, bound // 2, bound - 2]] = limit  # a jump of ± this has probability 1 / limit²
-    yield "Three observations were huge. They must not be able to move the answer far.", jumps
+    yield (
+        9.0,
+        jumps,
+        "Three observations were huge, and the rest were exact. How many groups can three spoil?",
+    )
 
 
-def _play(learner: Any, mu: float, observations: Iterator[float], epsilon: float) -> kwik.Transcript:
-    referee = kwik.Referee(lambda x: mu, noise=lambda y, rng: next(observations), epsilon=epsilon)
-    return referee.play(learner, range(int(learner.bound) + 2))
+def _play(learner: Any, mu: float, observations: list[float], epsilon: float) -> kwik.Transcript:
+    stream = iter(observations)
+    referee = kwik.Referee(lambda x: mu, noise=lambda y, rng: next(stream), epsilon=epsilon)
+    return referee.play(learner, range(len(observations)))
+
+
+def _fault(run: kwik.Transcript, epsilon: float, remark: str) -> str:
+    last = run.rounds[-1]
+    if last.prediction is kwik.BOTTOM:
+        return f"your learner has had {run.bottoms - 1:,} observations and still says ⊥: {run.failure}."
+    said = f"after {run.bottoms:,} observations you predict {describe(last.prediction)}."
+    if last.prediction is None:
+        return f"{said} Is a `return` missing?"
+    if math.isinf(last.error):
+        return f"{said} A prediction must be one finite number."
+    error, allowed = apart(last.error, epsilon)
+    return (
+        f"{said} The mean is {last.y:g}, so you are out by {error}, and only {allowed} is allowed. {remark}"
+    )
 
 
 TASKS = [chance_of_miss, noise_weights, fool_the_hasty, MedianOfMeans]
