@@ -2,8 +2,11 @@ import math
 from functools import partial
 
 import numpy as np
+from answers import answers
 
 from kwik_teach import bounds, kwik
+
+MODEL = answers("06_combinations")
 
 
 def built_bound(cells, k, epsilon, delta, alpha=None):
@@ -57,13 +60,55 @@ def duel(over, power=2):
     return Learner
 
 
+def rounded_bound(rounded, cells, k, epsilon, delta):
+    return cells * k * rounded(math.log(2 * cells * k / delta) / (2 * (epsilon / k) ** 2))
+
+
+class EqualBounds(MODEL["Product"]):
+    def __init__(self, makes, epsilon, delta):
+        super().__init__(makes, epsilon, delta)
+        self.bound = len(makes) * self.learners[0].bound
+
+
+class TeachesOne(MODEL["Product"]):
+    def observe(self, x, z):
+        i = next(i for i, learner in enumerate(self.learners) if learner.predict(x) is kwik.BOTTOM)
+        self.learners[i].observe(x, z[i])
+
+
+def duel_until(enough, agreement=1):
+    """It stops at a lead of `enough(delta)`, and ignores a gap of up to `agreement` times ε."""
+
+    def make(first, second, epsilon, delta):
+        learner = MODEL["QuickDuel"](first, second, agreement * epsilon, delta)
+        learner.enough = enough(delta)
+        return learner
+
+    return make
+
+
+class LikelihoodRatio:
+    def __init__(self, first, second, epsilon, delta):
+        self.rivals, self.delta, self.belief = (first, second), delta, np.ones(2)
+
+    def predict(self, x):
+        a, b = (rival(x) for rival in self.rivals)
+        if a == b or self.belief.min() <= self.delta / 2:
+            return (a, b)[self.belief.argmax()]
+        return kwik.BOTTOM
+
+    def observe(self, x, z):
+        self.belief *= [rival(x) if z else 1 - rival(x) for rival in self.rivals]
+        self.belief /= self.belief.max()
+
+
 WRONG = [
     ("nested_bound", partial(built_bound, alpha=1), "ε is split too"),
     ("nested_bound", lambda cells, k, e, d: cells * k * bounds.coin_samples(e / k, d / k), "split δ"),
     ("Product", product(alpha=lambda k, epsilon: k**-0.5), "all of the ε"),
     ("Product", product(split=False), "add up to δ"),
     ("Product", product(tell_all=True), "not asked for"),
-    ("costly_rivals", lambda k: np.tile([[0], [1]], (k, 1, 2 * k - 1)), "costs 1 ⊥s, not 3"),
+    ("costly_rivals", lambda k: np.tile([[0], [1]], (k, 1, 2 * k - 1)), "⊥ to 1 of the 3 inputs"),
     ("costly_rivals", lambda k: np.add(rivals(k), 1), "hold the target"),
     ("QuickDuel", duel(lambda evidence, log: evidence >= 2 * log, power=1), "squared error"),
     ("QuickDuel", duel(lambda evidence, log: evidence > 0), "enough evidence"),
@@ -72,6 +117,19 @@ WRONG = [
 RIGHT = [
     ("nested_bound", built_bound),
     ("Product", product()),
+    ("Product", TeachesOne),
+    ("QuickDuel", LikelihoodRatio),
     ("costly_rivals", rivals),
     ("QuickDuel", duel(lambda evidence, log: evidence >= 2 * log)),
+]
+NEAR = [
+    ("nested_bound", partial(rounded_bound, round), "up, not down"),
+    ("nested_bound", lambda *case: math.ceil(rounded_bound(float, *case)), "before you add"),
+    ("Product", product(alpha=lambda k, epsilon: min(1, 1.05 / k)), "all of the ε"),
+    ("Product", EqualBounds, "their sum"),
+    ("costly_rivals", lambda k: np.minimum(rivals(k), 0.1 * 3 - 0.2), "more than ε"),
+    ("QuickDuel", duel_until(lambda delta: math.log(2 / delta) / 4), "Such luck"),
+    ("QuickDuel", duel_until(lambda delta: 1.5), "Such luck"),
+    ("QuickDuel", duel_until(lambda delta: 3.3 * math.log(1 / delta)), "stop once"),
+    ("QuickDuel", duel_until(lambda delta: math.log(2 / delta) / 2, agreement=2), "only 0.1 is allowed"),
 ]
