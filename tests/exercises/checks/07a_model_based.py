@@ -7,9 +7,9 @@ import numpy as np
 from kwik_teach import FiniteMDP, kwik
 
 
-def by_iteration(counts, rewards, m, gamma, *, extra=0, power=1):
+def by_iteration(counts, rewards, m, gamma, *, extra=0, power=1, sweeps=300):
     tries, Q = counts.sum(axis=2), np.zeros(rewards.shape)
-    for _ in range(300):
+    for _ in range(sweeps):
         V = Q.max(axis=1)
         backed_up = rewards + gamma * (counts @ V) / np.maximum(tries, 1)
         Q = np.where(tries >= m + extra, backed_up, (1 - gamma) ** -power)
@@ -61,6 +61,31 @@ class OneWind:
         self.offsets[next_state - x[0]] += 1
 
 
+def at_least_one_step(T, known, steps):
+    return by_staying(T, known, max(steps, 1))
+
+
+def one_policy(T, known, steps):
+    """The best of the plans that ignore the time left."""
+    n, n_actions, _ = T.shape
+    return np.max(
+        [by_staying(T[range(n), pi][:, None], known, steps) for pi in np.ndindex((n_actions,) * n)], axis=0
+    )
+
+
+class NoWrapping(Lists):
+    def observe(self, x, z):
+        super().observe(x, x[0] + abs(z - x[0]))
+
+
+class CountsOnce(Lists):
+    """An offset that comes twice is counted once, as by `p[offsets] += 1`."""
+
+    def predict(self, x):
+        p = super().predict(x)
+        return p if p is kwik.BOTTOM else np.sign(p) / np.count_nonzero(p)
+
+
 WRONG = [
     ("WindLearner", OneWind, "the right answer is"),
     ("paradise_q", partial(by_iteration, extra=1), "exactly m times"),
@@ -80,4 +105,16 @@ RIGHT = [
     ("escape_chances", by_staying),
     ("WindLearner", Lists),
     ("misleading_model", two_levers),
+]
+
+
+NEAR = [
+    ("paradise_q", partial(by_iteration, sweeps=80), "That is close"),
+    ("escape_chances", at_least_one_step, "steps = 0"),
+    ("escape_chances", one_policy, "the right answer is"),
+    ("WindLearner", NoWrapping, "the right answer is"),
+    ("WindLearner", CountsOnce, "the right answer is"),
+    ("misleading_model", partial(two_levers, share=0.27), "use all of epsilon_T"),
+    ("misleading_model", partial(two_levers, discount=0.005), "epsilon_T = 0.002"),
+    ("misleading_model", partial(two_levers, share=0.50001), "0.050001 apart"),
 ]
