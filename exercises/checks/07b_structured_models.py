@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from kwik_teach.course.trials import Trial, WrongAnswerError, describe
+from kwik_teach.course.trials import Trial, WrongAnswerError, apart, describe
 from kwik_teach.kwik import BOTTOM
 
 
@@ -18,6 +18,8 @@ def factored_bound(answer: Any, rng: Generator) -> None:
         ([2, 3], [[0], [1]]),
         ([2, 3], [[1], []]),
         ([3], [[]]),
+        ([2, 3], [[1], [1]]),
+        ([2, 2, 5], [[], [], [0, 1]]),
         ([2, 3, 4], [[0, 1, 2], [0], [0, 2]]),
     ]
     for n in (3, 4, 6):
@@ -30,15 +32,10 @@ def factored_bound(answer: Any, rng: Generator) -> None:
             "The dice need not be rolled together, so the theorem adds their bounds.": each * max(rows),
             "That is flat Rmax's bound.": each * math.prod(sizes),
             "Each action has rows of its own.": m * sum(rows),
+            "A variable with no parents still has a row.": each * sum(r for r in rows if r > 1),
         }
         trial = Trial(answer, sizes=sizes, parents=parents, n_actions=n_actions, m=m)
-        trial.expect(each * sum(rows), _telling(slips), tolerance=1e-12)
-
-
-def _telling(slips: dict[str, Any]) -> dict[str, Any]:
-    """The slips that give a count of their own, other than 0."""
-    counts = list(slips.values())
-    return {hint: count for hint, count in slips.items() if count and counts.count(count) == 1}
+        trial.expect(each * sum(rows), slips, tolerance=1e-12)
 
 
 def count_known_states(answer: Any, rng: Generator) -> None:
@@ -51,8 +48,12 @@ def count_known_states(answer: Any, rng: Generator) -> None:
             ),
             "One unfinished row is enough for a ⊥.": (rolls >= m).any(axis=1).sum(),
             "A row needs m rolls, and not just one.": (rolls >= 1).all(axis=1).sum(),
+            "A row with exactly m rolls is ready.": (rolls > m).all(axis=1).sum(),
+            "A second visit to a state rolls its dice again.": (_rolls(parents, [*{*visited}]) >= m)
+            .all(axis=1)
+            .sum(),
         }
-        Trial(answer, parents=parents, visited=visited, m=m).expect(right, _telling(slips))
+        Trial(answer, parents=parents, visited=visited, m=m).expect(right, slips)
 
 
 def _histories() -> Iterator[tuple[list[list[int]], list[tuple[int, ...]], int]]:
@@ -81,47 +82,85 @@ def _rolls(parents: list[list[int]], visited: list[tuple[int, ...]]) -> np.ndarr
     return np.transpose([same[:, :, P].all(axis=2).sum(axis=1) for P in parents])
 
 
+def _floats(value: Any) -> np.ndarray:
+    """The value as an array of numbers, which is empty if it is no such thing."""
+    try:
+        return np.asarray(value, float)
+    except (TypeError, ValueError, OverflowError):
+        return np.empty(0)
+
+
 def hidden_dependence(answer: Any, rng: Generator) -> None:
-    for n in (2, 3, 4, 6):
+    for n in (2, 3, 4, 5, 6):
         trial = Trial(answer, n=n)
-        P, Q = both = trial.numbers((2,) * (n + 1))
+        both = _floats(trial.result)
         trial.require(
-            (both >= 0).all() and np.allclose([P.sum(), Q.sum()], 1),
-            "Each must be non-negative and sum to 1.",
+            both.shape == (2,) * (n + 1), f"Return two arrays of numbers, each of shape {(2,) * n}."
         )
+        P, Q = both
+        trial.require((both >= 0).all(), "Every probability must be a number that is not negative.")
+        for name, total in ("first", P.sum()), ("second", Q.sum()):
+            trial.require(
+                np.isclose(total, 1), f"The {name} distribution sums to {apart(total, 1)[0]}, not to 1."
+            )
+        distance = abs(P - Q).sum()
         trial.require(
-            np.isclose(abs(P - Q).sum(), 2), "For a distance of 2, no outcome may be possible in both."
+            np.isclose(distance, 2),
+            f"Their L1 distance is {apart(distance, 2)[0]}. For it to be 2, no outcome may be possible in both.",
         )
         for bit in range(n):
-            trial.require(np.allclose(P.sum(bit), Q.sum(bit)), f"With bit {bit} hidden, they still differ.")
+            trial.require(
+                np.allclose(P.sum(bit), Q.sum(bit)),
+                f"With bit {bit} hidden, the other bits still have different distributions under the two.",
+            )
 
 
 def RingLearner(answer: Any, rng: Generator) -> None:
-    for n, m in [(3, 1), (3, 2), (4, 3), (7, 5), (30, 8)]:
-        learner, seen = answer(m), defaultdict[tuple[int, ...], list[int]](list)
-        for t in range(1, 10 * m + 20):
-            x, z = map(tuple, rng.integers(2, size=(2, n)).tolist())
-            cells = [(x[i - 1], x[i], x[(i + 1) % n]) for i in range(n)]
-            ready = all(len(seen[cell]) >= m for cell in cells)
-            right = [sum(seen[cell][:m]) / m for cell in cells] if ready else BOTTOM
-            if reason := _fault(y := learner.predict(x), right):
-                raise WrongAnswerError(
-                    f"With m = {m}, at step {t}, for x = {x} you say {describe(y)}. {reason}"
-                )
-            if not ready:
-                learner.observe(x, z)
-                for cell, z_i in zip(cells, z, strict=True):
-                    seen[cell].append(z_i)
+    fixed = np.random.default_rng(0)  # these games come first, so that the seed does not decide the verdict
+    for n, m in [(3, 1), (3, 2), (4, 1), (4, 3), (5, 2), (7, 5), (30, 1), (30, 8)]:
+        _play_ring(answer(m), n, m, fixed)
+    _play_ring(answer(2), 4, 2, rng)
 
 
-def _fault(y: Any, right: Any) -> str:
-    if right is BOTTOM:
-        return "" if y is BOTTOM else "But some neighbourhood in x has had fewer than m outcomes."
+def _play_ring(learner: Any, n: int, m: int, rng: Generator) -> None:
+    seen, calls = defaultdict[tuple[int, ...], list[int]](list), list[str]()
+    for _ in range(10 * m + 20):
+        x, z = map(tuple, rng.integers(2, size=(2, n)).tolist())
+        cells = [(x[i - 1], x[i], x[(i + 1) % n]) for i in range(n)]
+        if reason := _fault(y := learner.predict(x), cells, seen, m):
+            lines = "\n    ".join([*calls, f"predict({x}) returned {describe(y)}"])
+            raise WrongAnswerError(
+                f"With m = {m}, these are your observations and your last answer:\n    {lines}\n{reason}"
+            )
+        if y is BOTTOM:
+            learner.observe(x, z)
+            calls.append(f"observe({x}, {z})")
+            for cell, z_i in zip(cells, z, strict=True):
+                seen[cell].append(z_i)
+
+
+def _fault(y: Any, cells: list[Any], seen: dict[Any, list[int]], m: int) -> str:
+    if y is None:
+        return "Is a `return` missing?"
+    if short := [cell for cell in cells if len(seen[cell]) < m]:
+        count = len(seen[short[0]])
+        return (
+            ""
+            if y is BOTTOM
+            else f"The neighbourhood {short[0]} has had {count} of its m outcomes, so say ⊥."
+        )
     if y is BOTTOM:
-        return "But all its neighbourhoods have had m outcomes, if you pool those of all the machines."
-    if np.shape(y) == np.shape(right) and np.allclose(y, right):
-        return ""
-    return f"The averages of the first m outcomes are {describe(np.array(right))}."
+        return "But all of its neighbourhoods have had m outcomes, if you pool those of all the machines."
+    chances, right = _floats(y), [sum(seen[cell][:m]) / m for cell in cells]
+    if chances.shape != (len(cells),):
+        return f"A prediction must be a list or an array of {len(cells)} numbers."
+    for i in np.flatnonzero(~np.isclose(chances, right)):
+        yours, due = apart(chances[i], right[i])
+        return (
+            f"Bit {i} has the neighbourhood {cells[i]}, whose first m outcomes were {seen[cells[i]][:m]}. "
+            f"So its chance should be {due}, not {yours}."
+        )
+    return ""
 
 
 TASKS = [factored_bound, count_known_states, hidden_dependence, RingLearner]

@@ -17,7 +17,7 @@ def uniform_where(n, rule):
     return (P / P.sum()).tolist(), ((1 - P) / (1 - P).sum()).tolist()
 
 
-def ring(key=lambda x, i: tuple(np.roll(x, 1 - i)[:3]), first=True):
+def ring(key=lambda x, i: tuple(np.roll(x, 1 - i)[:3]), first=True, order=list):
     class Learner:
         def __init__(self, m):
             self.m, self.seen = m, defaultdict(list)
@@ -29,7 +29,7 @@ def ring(key=lambda x, i: tuple(np.roll(x, 1 - i)[:3]), first=True):
             return np.array([np.mean(zs[: self.m] if first else zs) for zs in seen])
 
         def observe(self, x, z):
-            for i in range(len(x)):
+            for i in order(range(len(x))):
                 self.seen[key(x, i)].append(z[i])
 
     return Learner
@@ -53,6 +53,19 @@ def known_by_one_row(parents, visited, m):
     )
 
 
+def shared_tables(sizes, parents, n_actions, m):
+    """Variables with the same parents are counted once."""
+    return m * n_actions * sum(math.prod(sizes[j] for j in P) for P in set(map(tuple, parents)))
+
+
+def only_with_parents(sizes, parents, n_actions, m):
+    return m * n_actions * sum(math.prod(sizes[j] for j in P) for P in parents if P)
+
+
+def four_bits(n):
+    return uniform_where(n, lambda bits: sum(bits[:4]) % 2 == 0)
+
+
 WRONG = [
     ("count_known_states", lambda P, visited, m: sum(visited.count(s) >= m for s in {*visited}), "flat Rmax"),
     ("count_known_states", lambda P, visited, m: known_to_the_package(P, visited, 1), "m rolls"),
@@ -69,4 +82,11 @@ RIGHT = [
     ("factored_bound", built_bound),
     ("hidden_dependence", lambda n: uniform_where(n, lambda bits: sum(bits) % 2 == 0)),
     ("RingLearner", ring()),
+]
+NEAR = [
+    ("factored_bound", shared_tables, "the right answer is"),
+    ("factored_bound", only_with_parents, "no parents"),
+    ("count_known_states", lambda P, visited, m: known_to_the_package(P, {*visited}, m), "A second visit"),
+    ("hidden_dependence", four_bits, "bit 4 hidden"),
+    ("RingLearner", ring(order=reversed), "first m outcomes"),
 ]
