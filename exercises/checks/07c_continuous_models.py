@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from kwik_teach.course.trials import Trial, WrongAnswerError, describe
+from kwik_teach.course.trials import Trial, WrongAnswerError, apart, describe
 from kwik_teach.kwik import BOTTOM
 
 ROUNDS, ALLOWED = 2000, 1000
@@ -24,10 +25,12 @@ def normals_apart(answer: Any, rng: Generator) -> None:
         ([0], [-50], [1]),
     ]
     cases += [([0, 0], [3, -4], [5, 5]), ([0, 0], [0.1, -0.1], [1, 0.1])]
-    for mu, mu_hat, sigmas in [
-        *(np.array(case, float) for case in cases),
-        *(rng.uniform(0.5, 2, (3, d)).round(2) for d in (3, 10)),
-    ]:
+    for shift in [1, -2, 2], [0.5] * 9:
+        cases.append((np.zeros(len(shift)), shift, np.ones(len(shift))))
+        mu, sigmas = rng.uniform(0.5, 2, (2, len(shift))).round(1)
+        cases.append((mu, mu + sigmas * shift, sigmas))  # the same distance, in other units
+    for case in cases:
+        mu, mu_hat, sigmas = np.array(case, float)
         gaps = np.abs(mu_hat - mu) / sigmas
         Delta = np.linalg.norm(gaps)
         slips = {
@@ -35,37 +38,68 @@ def normals_apart(answer: Any, rng: Generator) -> None:
             "That is the lemma's upper bound, and not the exact distance.": math.sqrt(2 / math.pi) * Delta,
             "Measure each coordinate in its own standard deviations.": distance(np.linalg.norm(mu_hat - mu)),
             "The coordinates' errors combine by Pythagoras' theorem.": distance(gaps.sum()),
+            "Divide by the standard deviations, not by the variances.": distance(
+                np.linalg.norm(gaps / sigmas)
+            ),
+            "The two densities cross halfway between the means.": distance(2 * Delta),
         }
         Trial(answer, mu=mu, mu_hat=mu_hat, sigmas=sigmas).expect(distance(Delta), slips)
 
 
 def typed_forecast(answer: Any, rng: Generator) -> None:
-    for n, m in [(8, 1), (12, 2), (30, 3), (60, 4)] * 3:
-        states, offsets = rng.uniform(-1, 1, (2, n, 2)).round(2)
-        actions, s, a = rng.integers(2, size=n), rng.uniform(-1, 1, 2).round(2), int(rng.integers(2))
-        alike = (states[:, 0] > 0) == (s[0] > 0)
-        rows = np.flatnonzero(alike & (actions == a))
-        for needed in (min(m, len(rows)) or 1, len(rows) + 1):
-            trial = Trial(
-                answer, states=states, actions=actions, next_states=states + offsets, m=needed, s=s, a=a
-            )
-            if len(rows) < needed:
-                trial.require(
-                    trial.result is BOTTOM, f"Only {len(rows)} steps have this type and action: say ⊥."
-                )
-                continue
-            trial.require(trial.result is not BOTTOM, f"But {len(rows)} steps have this type and action.")
-            slips = {
-                "Average the offsets s' - s, not the next states.": (states + offsets)[rows[:needed]].mean(
-                    axis=0
-                ),
-                "A learner sees a step only after a ⊥, so only the first m count.": s
-                + offsets[rows].mean(axis=0),
-                "Use only the steps that began on the same type.": s
-                + offsets[actions == a][:needed].mean(axis=0),
-                "That is the offset. Add it to s.": offsets[rows[:needed]].mean(axis=0),
-            }
-            trial.expect(s + offsets[rows[:needed]].mean(axis=0), slips)
+    cases = [
+        {"states": x, "actions": actions, "next_states": (x + offsets).round(2), "m": m, "s": s, "a": a}
+        for x, actions, offsets, s, a in _journeys(rng)
+        for m in (1, 2, 3, 4)
+    ]
+    for case in sorted(cases, key=lambda case: len(_alike(case)) < case["m"]):  # the ⊥s come last
+        trial, rows, m = Trial(answer, **case), _alike(case), case["m"]
+        found = f"The steps with this type and action are in the rows {rows.tolist()}"
+        edge = " A first coordinate of 0 is not positive." * (0 in [case["s"][0], *case["states"][:, 0]])
+        if len(rows) < m:
+            trial.require(trial.result is BOTTOM, f"{found}. That is fewer than m, so say ⊥.{edge}")
+        else:
+            trial.require(trial.result is not BOTTOM, f"{found}. That is enough for a prediction.{edge}")
+            _judge_forecast(trial, rows)
+
+
+def _alike(case: dict[str, Any]) -> np.ndarray:
+    """The rows of the steps that have the type of s, and the action a."""
+    return np.flatnonzero(((case["states"][:, 0] > 0) == (case["s"][0] > 0)) & (case["actions"] == case["a"]))
+
+
+def _judge_forecast(trial: Trial, rows: np.ndarray) -> None:
+    states, actions, next_states, m, s, a = trial.case.values()
+    offsets = next_states - states
+    ends, alike = s + offsets, (states[:, 0] > 0) == (s[0] > 0)
+    slips = {
+        "Average the offsets s' - s, not the next states.": next_states[rows[:m]],
+        "A learner sees a step only after a ⊥, so only the first m count.": ends[rows],
+        "A learner sees the first m steps, not the last m.": ends[rows[-m:]],
+        "Use only the steps that began on the same type.": ends[actions == a][:m],
+        "Use only the steps that took the same action.": ends[alike][:m],
+        "That is the offset. Add it to s.": offsets[rows[:m]],
+    }
+    loose = ends[((states[:, 0] >= 0) == (s[0] >= 0)) & (actions == a)]
+    if len(loose) >= m:
+        slips["A first coordinate of 0 is not positive."] = loose[:m]
+    trial.expect(ends[rows[:m]].mean(axis=0), {hint: points.mean(axis=0) for hint, points in slips.items()})
+
+
+def _journeys(rng: Generator) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, int]]:
+    """States, actions, offsets, s and a."""
+    yield np.array([[1.0, 0], [2, 1]]), np.array([0, 0]), np.array([[1.0, 0], [0, 2]]), np.array([3.0, 1]), 0
+    states = np.array([[-1.0, 1], [1, -1], [2, 1], [-2, -1], [1, 2], [-1, 0]])
+    offsets = np.array([[2.0, 0], [-3, 1], [0, 2], [1, 1], [0.5, -1], [-1, 3]])
+    for first, a in product([0.5, -0.5], [0, 1]):
+        yield states, np.array([0, 1, 0, 1, 0, 0]), offsets, np.array([first, -1]), a
+    border = np.array([[0.0, 1], [0.01, 0], [-0.01, 1], [1, 1]])
+    for first in 1.0, -1.0, 0.0:
+        yield border, np.full(4, 2), offsets[:4], np.array([first, 2]), 2
+    yield states[:0], np.zeros(0, int), offsets[:0], np.array([1.0, 1]), 0
+    for source in np.random.default_rng(0), rng:
+        states, offsets = source.uniform(-1, 1, (2, 20, 2)).round(2)
+        yield states, source.integers(2, size=20), offsets, source.uniform(-1, 1, 2).round(2), 1
 
 
 def flattering_values(answer: Any, rng: Generator) -> None:
@@ -88,13 +122,16 @@ def _judge_values(trial: Trial, log_ratio: np.ndarray) -> None:
     trial.require(((values >= 0) & (values <= 1)).all(), "Every value must lie between 0 and 1.")
     trial.require(not np.allclose(values, ~best), "That makes the model as pessimistic as it can be.")
     for i in np.flatnonzero(~np.isclose(values, best, atol=1e-6))[:1]:
+        ratio, _ = apart(math.exp(log_ratio[i]), 1)
         trial.fail(
-            f"Near {describe(trial.case['points'][i])} the model's density is {math.exp(log_ratio[i]):.3g} times "
-            f"the true one. So a {'higher' if best[i] else 'lower'} value there would widen the gap."
+            f"At {describe(trial.case['points'][i])}, which is row {i}, the model's density is {ratio} times the "
+            f"true one. So a {'higher' if best[i] else 'lower'} value there would widen the gap."
         )
 
 
 def PolishedLearner(answer: Any, rng: Generator) -> None:
+    for noise in 1.02, -1.02:
+        _bad_luck(answer, noise)
     fixed = np.random.default_rng(0)  # so that every seed gives the same verdict
     for n, sigma in [(1, 0.1), (1, 1e-4), (2, 0.1), (2, 1e-2), (2, 1e-4)]:
         w = np.array([-1.0] if n == 1 else [0.6, -0.8])
@@ -104,20 +141,48 @@ def PolishedLearner(answer: Any, rng: Generator) -> None:
             if y is BOTTOM:
                 bottoms += 1
                 learner.observe(phi.copy(), float(w @ phi + sigma * fixed.standard_normal()))
-            elif y is None or np.size(y) != 1 or not abs(y - w @ phi) <= sigma:
+            elif reason := _fault(y, w @ phi, sigma):
                 raise WrongAnswerError(
-                    f"{setting}, in round {t}, for phi = {describe(phi)} you predict {describe(y)}. "
-                    f"That is not within sigma of the truth, {w @ phi:.6g}."
+                    f"{setting}, you have said ⊥ in {bottoms} of the first {t - 1} rounds. Then, for "
+                    f"phi = {describe(phi)}, you predict {describe(y)}. {reason}"
                 )
             if bottoms > ALLOWED:
                 raise WrongAnswerError(f"{setting}, you have said ⊥ more than {ALLOWED} times by round {t}.")
 
 
+def _bad_luck(answer: Any, noise: float) -> None:
+    """Each observation is out by so many σ. The mean of 25 is out by that much with a probability above δ."""
+    w, sigma = 0.5, 1e-4
+    learner = answer(1, sigma, 1e-7)
+    for seen in range(26):
+        y = learner.predict(np.ones(1))
+        if y is BOTTOM:
+            learner.observe(np.ones(1), w + noise * sigma)
+        elif reason := _fault(y, w, sigma):
+            raise WrongAnswerError(
+                f"With n = 1 and sigma = {sigma:g}, phi is always [1.] and every observation is {w + noise * sigma:g}. "
+                f"The mean of up to 25 observations is that unlucky with a probability above delta.\n"
+                f"After {seen} of them you predict {describe(y)}. {reason}"
+            )
+
+
+def _fault(y: Any, truth: float, sigma: float) -> str:
+    if y is None:
+        return "Is a `return` missing?"
+    try:
+        error = abs(np.asarray(y, float).item() - truth)
+    except (TypeError, ValueError, OverflowError):
+        return "A prediction must be one number, or kwik.BOTTOM."
+    if error <= sigma:
+        return ""
+    return f"That is not within sigma of the truth, {truth:.6g}: it is out by {apart(error, sigma)[0]}."
+
+
 def _inputs(n: int) -> Iterator[np.ndarray]:
-    """One direction for a long time, and then all of them."""
+    """One direction for a long time, and then all of them. The last few inputs shrink to 0."""
     for t in range(ROUNDS):
         angle = 0 if t < ROUNDS // 2 else 2.4 * t
-        yield np.array([math.cos(angle), math.sin(angle)][:n])
+        yield np.array([math.cos(angle), math.sin(angle)][:n]) * min(1, (ROUNDS - 1 - t) / 10)
 
 
 TASKS = [normals_apart, typed_forecast, flattering_values, PolishedLearner]

@@ -61,6 +61,29 @@ def ridge(penalty, knows):
     return Learner
 
 
+def coarse_area(mu, mu_hat, sigmas):
+    """Its grid misses the model's density if the means are far apart."""
+    x, Delta = np.linspace(-20, 20, 40_001), np.linalg.norm((mu - mu_hat) / sigmas)
+    return integrate.trapezoid(abs(stats.norm.pdf(x) - stats.norm.pdf(x, Delta)), x)
+
+
+def typed_by(kind):
+    def answer(states, actions, next_states, m, s, a):
+        offsets = (next_states - states)[(kind(states[:, 0]) == kind(s[0])) & (actions == a)]
+        return s + offsets[:m].mean(axis=0) if len(offsets) >= m else kwik.BOTTOM
+
+    return answer
+
+
+def one_normaliser(mu, sigma, mu_hat, sigma_hat, points):
+    """It divides by σ once, and not once for each coordinate."""
+    f, g = (
+        np.exp(-((points - m) ** 2).sum(axis=1) / (2 * s**2)) / s
+        for m, s in [(mu, sigma), (mu_hat, sigma_hat)]
+    )
+    return g > f
+
+
 WRONG = [
     ("normals_apart", lambda *case: area_between(*case) / 2, "total variation"),
     ("normals_apart", lambda mu, mu_hat, sigmas: area_between(mu, mu_hat, 1), "own standard deviations"),
@@ -82,4 +105,12 @@ RIGHT = [
     ("typed_forecast", forecast_by_combinators),
     ("flattering_values", denser),
     ("PolishedLearner", ridge(lambda s: s**2 / 4, lambda variance, m: variance < 0.005)),
+]
+NEAR = [
+    ("normals_apart", coarse_area, "the right answer is"),
+    ("typed_forecast", typed_by(lambda first: first >= 0), "0 is not positive"),
+    ("typed_forecast", typed_by(np.sign), "the right answer is"),
+    ("flattering_values", one_normaliser, "would widen the gap"),
+    ("PolishedLearner", ridge(lambda s: s**2, lambda variance, m: variance < 0.5), "not within sigma"),
+    ("PolishedLearner", ridge(lambda s: s**2, lambda variance, m: variance < 1 / 16), "that unlucky"),
 ]
