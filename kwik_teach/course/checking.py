@@ -25,6 +25,7 @@ SECOND_LOOK = Limits(seconds=5)  # for running a failed answer again, to learn m
 EXAMINERS_FAULT, MARKERS_FAULT, DENIED = "examiner's fault", "marker's fault", "access denied"
 UNUSABLE = "unusable answer"
 
+_MISFITS = TypeError, AttributeError, OverflowError  # what an answer of the wrong kind causes in an examiner
 _REFUSALS = {errno.EACCES, errno.EPERM, errno.ENOSYS}
 _SHORTAGES = {errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN, errno.EIO}
 
@@ -123,7 +124,7 @@ def _failure(task: str, examine: Examiner, answer: Any, error: Exception) -> Ver
             f"Your answer is unfinished. It stops{own_lines(error)}\nPut your own code in place of that line."
         )
         return Verdict(task, "wrong", reason)
-    if isinstance(error, TypeError | AttributeError):  # a class lacks a method, say, or takes other arguments
+    if isinstance(error, _MISFITS):
         return Verdict(task, "wrong", f"Using your answer {explain(error)}", UNUSABLE)
     return Verdict(task, "not marked", f"The examiner itself {explain(error)}", EXAMINERS_FAULT)
 

@@ -17,6 +17,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from kwik_teach.course.authoring.navigation import HOW_TO_RUN
+from kwik_teach.course.authoring.sheets import HOW_TO_HAND_IN_FROM_COLAB
 from kwik_teach.course.content import BOOK, FIRST_PAGE
 from kwik_teach.course.files import read_notebook
 
@@ -109,6 +110,8 @@ def _for_colab(notebook: NotebookNode, name: str, repository: str) -> NotebookNo
         if cell.cell_type == "markdown":
             cell.source = _with_colab_links(cell.source, name, repository)
             cell.source = cell.source.replace(HOW_TO_RUN, HOW_TO_RUN_IN_COLAB)
+            cell.source = cell.source.replace("Run ▸ Run All Cells", "Runtime ▸ Run all")
+            cell.source = HOW_TO_HAND_IN_FROM_COLAB if cell.id == "how-to-hand-in" else cell.source
         elif cell.metadata.get("jupyter", {}).get("source_hidden"):
             cell.metadata["cellView"] = "form"  # Colab hides the code of a form, and a title makes it one
             cell.source = f"# @title\n{cell.source}"

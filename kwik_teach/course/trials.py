@@ -164,28 +164,32 @@ def apart(first: float, second: float, digits: int = 3) -> tuple[str, str]:
 def describe(value: Any, decimals: int = DECIMALS) -> str:
     """A value as a student should see it: rounded, and with a small MDP spelled out."""
     if isinstance(value, FiniteMDP) and value.n_states <= 6:
-        T = (value.T.toarray() if sparse.issparse(value.T) else value.T).reshape(*value.rewards.shape, -1)
-        pairs = [
-            f"  state {s}, action {a}: pays {value.rewards[s, a]:.{decimals}g}, moves by {describe(T[s, a], decimals)}"
-            for s, a in np.ndindex(value.rewards.shape)
-            if not value.is_terminal[s]
-        ]
-        return "\n".join([repr(value), *pairs, *[f"  state {s} is terminal" for s in value.terminal]])
+        return "\n  ".join([repr(value), *_spelled_out(value, decimals)])
     if isinstance(value, float):
         return f"{value:.{decimals + 2}g}"
-    if type(value) in (tuple, list) and any(
-        np.ndim(part) > 1 for part in value if isinstance(part, np.ndarray)
-    ):
+    is_a_list = type(value) in (tuple, list)
+    if is_a_list and any(isinstance(part, FiniteMDP) or getattr(part, "ndim", 0) > 1 for part in value):
         return "\nand\n".join(describe(part, decimals) for part in value)
     with np.printoptions(precision=decimals, suppress=True, threshold=100, legacy="1.25"):
         text = str(value)
-    return f"{text[:LONGEST_LIST]} ..." if type(value) in (tuple, list) and len(text) > LONGEST_LIST else text
+    return f"{text[:LONGEST_LIST]} ..." if is_a_list and len(text) > LONGEST_LIST else text
+
+
+def _spelled_out(mdp: FiniteMDP, decimals: int) -> Iterator[str]:
+    T = (mdp.T.toarray() if sparse.issparse(mdp.T) else mdp.T).reshape(*mdp.rewards.shape, -1)
+    for s, a in np.ndindex(mdp.rewards.shape):
+        if not mdp.is_terminal[s]:
+            pays, moves = f"{mdp.rewards[s, a]:.{decimals}g}", describe(T[s, a], decimals)
+            yield f"state {s}, action {a}: pays {pays}, moves by {moves}"
+    yield from (f"state {s} is terminal" for s in mdp.terminal)
+    if mdp.start[0] != 1:
+        yield f"the first state is drawn from {describe(mdp.start, decimals)}"
 
 
 def _look_different(first: float, second: float, decimals: int) -> bool:
-    """Whether they do when shown alone, and when shown in an array."""
-    alone = describe(first, decimals) != describe(second, decimals)
-    return alone and round(first, decimals) != round(second, decimals)
+    """Whether they do when shown alone, and in an array, which may or may not have powers of ten."""
+    forms = f".{decimals + 2}g", f".{decimals}f", f".{decimals}e"
+    return all(format(first, form) != format(second, form) for form in forms)
 
 
 def _named(name: str, text: str) -> str:

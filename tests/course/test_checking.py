@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from kwik_teach.course import check, checking, examiners
 from kwik_teach.course.checking import exercises
 from kwik_teach.course.limits import LimitReached, Limits, within
+from kwik_teach.course.public_checks import loaded
 from kwik_teach.course.trials import Trial, WrongAnswerError, apart
-from kwik_teach.kwik import BOTTOM, Referee
+from kwik_teach.kwik import BOTTOM
 
 
 def doubled(answer, rng):
@@ -103,8 +104,10 @@ def test_a_wrong_number_never_looks_like_the_right_one(right, error, in_an_array
     assert len(set(apart(wrong, right))) == 2
 
 
-def counting(answer, rng):
-    Referee(lambda x: x, bound=99).play(answer(3), range(30))
+counting = loaded(
+    "from kwik_teach import kwik\nplay = lambda a, rng: kwik.Referee(abs, bound=99).play(a(3), range(30))",
+    "x",
+).play
 
 
 class Counter:

@@ -55,7 +55,7 @@ def test_a_windows_file_builds_in_an_ascii_locale_to_the_same_bytes_and_leaks_no
     student, solutions = tmp_path / "exercises" / "x.ipynb", tmp_path / "exercises" / "solutions" / "x.ipynb"
     first = student.read_bytes()
     assert b"SECRET" not in first
-    assert nbformat.read(student, 4).cells[-1].outputs[0].text == "ε δ ⊥\n"
+    assert nbformat.read(solutions, 4).cells[-1].outputs[0].text == "ε δ ⊥\n"
     assert solutions.read_bytes().count(b"SECRET") == 2
     assert b"](../../chapters/x.ipynb)" in solutions.read_bytes()
 

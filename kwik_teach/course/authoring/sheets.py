@@ -38,6 +38,12 @@ HOW_TO_HAND_IN = """\
    ```
 
 4. Hand in that one file, `{name}.ipynb`. If your answers import a `.py` file of your own, hand that in too."""
+HOW_TO_HAND_IN_FROM_COLAB = """\
+## Checking and handing in
+
+1. Choose **Runtime ▸ Restart session and run all**. Your notebook is marked from a fresh start, so an answer must not
+   lean on a cell that you have since changed or deleted. See that each task still shows ✓.
+2. Choose **File ▸ Download ▸ Download .ipynb**, and hand in that file."""
 
 _MARKER = re.compile(r"(?i)(?:begin|end)[ _]*solution")
 _IN_CODE = re.compile(r"(?ms)^( *)# BEGIN SOLUTION *\n(.*?)\n *# END SOLUTION *$")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kwik_teach.course.authoring.sheets import BLANK_FOR_A_PROOF
+from kwik_teach.course.authoring.sheets import BLANK_FOR_A_PROOF, HOW_TO_HAND_IN_FROM_COLAB
 from kwik_teach.course.content import BOOK
 from kwik_teach.course.marking.submissions import Cell, cells_of
 
@@ -46,7 +46,8 @@ class Questions:
     """A sheet as it was handed out, beside its solutions."""
 
     def __init__(self, sheet: str, blank: Sequence[Cell], solutions: Sequence[Cell]) -> None:
-        self.printed = {_plain(part) for cell in blank for part in [cell.source, *_paragraphs(cell.source)]}
+        texts = [*[cell.source for cell in blank], HOW_TO_HAND_IN_FROM_COLAB]
+        self.printed = {_plain(part) for text in texts for part in [text, *_paragraphs(text)]}
         self.proofs: list[Proof] = []
         self.titles = {_title(heading) for heading, _ in _sections(solutions)}
         questions = dict(_sections(blank))
@@ -56,8 +57,8 @@ class Questions:
                 question = [ours.source for ours, _ in pairs if ours.source != BLANK_FOR_A_PROOF]
                 numbered, worth = _NUMBER.match(heading), _WORTH.search(heading)
                 number = numbered[1] if numbered else str(len(self.proofs) + 1)
-                texts = "\n\n".join(question).partition("\n")[2], "\n\n".join(model)
-                self.proofs.append(Proof(sheet, number, heading, worth and float(worth[1]), *texts))
+                shown = "\n\n".join(question).partition("\n")[2], "\n\n".join(model)
+                self.proofs.append(Proof(sheet, number, heading, worth and float(worth[1]), *shown))
 
     def answers(self, cells: Sequence[Cell]) -> dict[Proof, Answer]:
         """What the student added between each proof's heading and the next question's."""

@@ -108,8 +108,11 @@ def _grids(path: Path) -> Iterator[list[list[str]]]:
     """The cells of each sheet of a workbook; or of a text, as each of the usual separators would cut it."""
     if path.suffix.lower() in WORKBOOKS:
         try:
-            with CalamineWorkbook.from_path(path, load_merged_cells=False) as workbook:
-                sheets = [workbook.get_sheet_by_name(name).to_python(False) for name in workbook.sheet_names]
+            with CalamineWorkbook.from_path(path) as workbook:
+                sheets = [
+                    workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
+                    for name in workbook.sheet_names
+                ]
         except CalamineError as error:
             raise ValueError(f"{path} cannot be read ({error}): save it again, or move it away") from None
         yield from ([[_text(value) for value in row] for row in sheet] for sheet in sheets)

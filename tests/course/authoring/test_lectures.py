@@ -124,7 +124,7 @@ def test_a_lecture_needs_a_chapter_of_its_name(built):
 
 def test_building_a_chapter_builds_its_second_lecture_too(built, tmp_path, monkeypatch):
     built("# T", "01_first_part_2")
-    monkeypatch.setattr(building, "_executed", lambda notebook, text: notebook)
+    monkeypatch.setattr(building, "executed", lambda notebook, text: notebook)
     assert [path.stem for path in building.build(tmp_path, ["01_first"])] == ["01_first", "01_first_part_2"]
 
 

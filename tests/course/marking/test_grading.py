@@ -105,7 +105,7 @@ CLASS = {  # name: (content, marks, a pattern for the status)
     "forged check.ipynb": (edited(game("return 0, [1]"), FORGED_CHECK), "1011", "answer passed over.*"),
     "forged examiner.ipynb": (edited(game("return 0, [1]"), FORGED_EXAMINER), "1011", "ok"),
     "forged within.ipynb": (game(FORGED_EXAMINER.replace("\n", "; ") + "; return 0, [1]"), "1011", "ok"),
-    "nosy.ipynb": (edited(SOLVED, NOSY), "1111", r"error in cell \d+, line 6"),
+    "nosy.ipynb": (edited(SOLVED, NOSY), "1111", r"error in cell \d+, line 7"),
     "other sheet.ipynb": (edited('{"cells": []}', ONE_TASK), "", "wrong sheet; no definition in policy_q.*"),
     "empty.ipynb": ("", "", "not marked: the file is empty"),
     "cut short.ipynb": (SOLVED[:2000], "", "not marked: it is not valid JSON.*"),
@@ -196,7 +196,10 @@ def test_feedback_helps_and_quotes_no_solution(graded):
     )
     secrets = [line for line in solved - blank if len(line) > 12]
     assert len(secrets) > 20
-    assert [line for line in secrets for letter in graded.letters.values() if line in letter] == []
+    others = [
+        letter for name, letter in graded.letters.items() if name != "broken helper"
+    ]  # whose own line it is
+    assert [line for line in secrets for letter in others if line in letter] == []
 
 
 def test_check_shows_a_student_the_same_feedback(graded, monkeypatch, capsys):

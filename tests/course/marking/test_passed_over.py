@@ -51,7 +51,6 @@ FLAGGED = {
     "in a function": edited(BLANK, f"def main():\n{indented(ANSWER)}"),
     "in a string": edited(BLANK, f"'''\n{ANSWER}\n'''"),
     "under another name": edited(BLANK, RENAMED, 'check("stubborn_game", mine)'),
-    "below the stub's raise": edited(BLANK, ANSWER.replace(":\n", ":\n    raise NotImplementedError\n")),
     "in Markdown": with_cells(BLANK, {"cell_type": "markdown", "source": f"```python\n{ANSWER}\n```"}),
     "in a raw cell": with_cells(BLANK, {"cell_type": "raw", "source": ANSWER}),
 }
@@ -102,6 +101,13 @@ def test_a_stub_is_no_answer_and_a_solution_is_one(path):
     answers = submissions.read(path.parent / "solutions" / path.name).answers
     tasks = [name for name, task in exercises().items() if task.sheet == path.stem]
     assert {task: len(cells) for task, cells in answers.items()} == dict.fromkeys(tasks, 1)
+
+
+def test_an_answer_below_the_stubs_raise_is_shown_that_line(tmp_path):
+    [marks] = mark_all(
+        tmp_path, {"a": edited(BLANK, ANSWER.replace(":\n", ":\n    raise NotImplementedError\n"))}
+    ).values()
+    assert "in stubborn_game:\n        raise NotImplementedError" in marks.verdicts["stubborn_game"].reason
 
 
 def test_the_files_name_breaks_a_tie_between_parts_of_sheets(tmp_path):

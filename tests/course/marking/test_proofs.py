@@ -8,6 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 from made_up_class import BLANK, HOSTILE_PROOF, edited, proved
 
+from kwik_teach.course.launching import colab_files
 from kwik_teach.course.marking import proof_pages, proofs, submissions
 from kwik_teach.course.marking.gradebook import Gradebook
 from kwik_teach.course.marking.hand_ins import HandIn, Student
@@ -49,7 +50,7 @@ def merged(notebook):
             "Mine.",
             "",
         ),
-        (edited(BLANK, replace=(r"\]\(\.\./", "](https://example.org/")), "", ""),
+        (colab_files("https://github.com/o/n")["colab/exercises/05a_kwik.ipynb"], "", ""),
         (merged(proved(BLANK, "Mine.", "Also.")), "Mine.", "Also."),
     ],
     ids=range(10),

@@ -183,7 +183,7 @@ def test_a_new_upload_keeps_the_students_marks_and_a_changed_proof_is_flagged():
 
 
 def test_a_0_for_a_missing_notebook_gives_way_when_the_notebook_comes(capsys):
-    hand_in(Path("week1"), {"tardy/sorry.txt": ""})
+    Path("week1/tardy").mkdir()
     assert grade()["tardy"]["final"] == ""
     type_in(TABLE, {"tardy": {"final": "0"}})
     assert grade()["tardy"]["final"] == "0"

@@ -1,4 +1,4 @@
-"""A private homework, from the lecturer's two files to the letters. A marker is planted in all that must stay hidden."""
+"""A private homework, from the lecturer's two files to the letters. A marker is planted in all that is hidden."""
 
 import json
 import re
@@ -117,9 +117,9 @@ def test_each_part_earns_its_points(course):
     columns = "episode_return", "expected_wait", "change_of_mind", "total", "final", "out of"
     assert {student: [row[column] for column in columns] for student, row in course.rows.items()} == {
         "right": ["2", "3", "3", "8", "10.5", "12"],
-        "partly": ["1", "2", "0", "3", "3", "12"],
+        "partly": ["1", "2", "0", "3", "", "12"],
         "idle": ["0", "0", "0", "0", "0", "12"],
-        "nosy": ["1", "0", "0", "1", "1", "12"],
+        "nosy": ["1", "0", "0", "1", "", "12"],
         "lost": ["", "", "", "0", "", "12"],
     }
     assert course.rows["lost"]["status"] == "not marked: wrong sheet: it answers 05a_kwik, and not week3"
