@@ -1,4 +1,4 @@
-"""How long `kwik-teach grade` takes over a class of ordinary sheets, and whether its marks are right."""
+"""How long `kwik-teach grade` takes over a class's zip, at first and with one late hand-in, and whether it is right."""
 
 import argparse
 import csv
@@ -8,58 +8,76 @@ import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from pathlib import Path
 
+import nbformat
 from joblib import cpu_count
 
 from kwik_teach.course.checking import exercises
 from kwik_teach.course.content import BOOK
+from kwik_teach.course.homework.paper import Homework
 
 SOLVED = 0.8  # the chance that a student has done a task
 
+Paper = tuple[str, dict[str, float]]  # a solved notebook, and what each of its tasks is worth
 
-def hand_in(folder: Path, size: int) -> dict[str, int]:
-    """Write the class's notebooks, taking the book's sheets in turn. Returns the total that each should get."""
+
+def command(folder: Path, *words: str) -> float:
+    start = time.perf_counter()
+    program = [sys.executable, "-c", "from kwik_teach.cli import main; main()"]
+    subprocess.run([*program, *words], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def book_sheets() -> list[Paper]:
+    return [
+        (path.read_text("utf-8"), {name: 1 for name, task in exercises().items() if task.sheet == path.stem})
+        for path in sorted((BOOK / "exercises" / "solutions").glob("*.ipynb"))
+    ]
+
+
+def hand_in(download: Path, papers: list[Paper], size: int) -> dict[str, float]:
+    """Write the class's zip, taking the papers in turn. Returns the total that each notebook should get."""
     rng, totals = random.Random(0), {}
-    sheets = sorted((BOOK / "exercises" / "solutions").glob("*.ipynb"))
-    for i in range(size):
-        sheet = sheets[i % len(sheets)]
-        notebook = json.loads(sheet.read_bytes())
-        tasks = [name for name, task in exercises().items() if task.sheet == sheet.stem]
-        wrong = [name for name in tasks if rng.random() > SOLVED]
-        notebook["cells"] += [
-            {"cell_type": "code", "source": f"def {name}(*a, **k): return 1"} for name in wrong
-        ]
-        name = f"{i:03} {sheet.name}"
-        (folder / name).write_text(json.dumps(notebook), encoding="utf-8")
-        totals[name] = len(tasks) - len(wrong)
+    with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as archive:
+        for i in range(size):
+            solved, worths = papers[i % len(papers)]
+            notebook, wrong = json.loads(solved), [name for name in worths if rng.random() > SOLVED]
+            notebook["cells"] += [
+                {"cell_type": "code", "source": f"def {name}(*a): return 'x'"} for name in wrong
+            ]
+            name = f"student{i}_{1000 + i}_{5000 + i}_sheet.ipynb"
+            archive.writestr(name, json.dumps(notebook))
+            totals[name] = sum(worth for task, worth in worths.items() if task not in wrong)
     return totals
+
+
+def measure(folder: Path, title: str, papers: list[Paper], size: int, *options: str) -> None:
+    times = []
+    for students in size, size + 1:
+        expected = hand_in(folder / "class.zip", papers, students)
+        times.append(command(folder, "grade", "class.zip", *options))
+    rows = csv.DictReader((folder / "marks.csv").read_text(encoding="utf-8-sig").splitlines())
+    right = sum(float(row["total"]) == expected[row["notebook"]] for row in rows)
+    print(
+        f"| {title} | {cpu_count()} | {times[0]:.0f} | {times[1]:.0f} | {right} of {size + 1} |", flush=True
+    )
+    if right <= size:
+        sys.exit("some were wrongly marked")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("size", nargs="?", type=int, default=100, help="default: 100 sheets")
     size = parser.parse_args().size
-    with tempfile.TemporaryDirectory() as folder:
-        expected, out = hand_in(Path(folder), size), Path(folder, "marks.csv")
-        start = time.perf_counter()
-        command = [
-            sys.executable,
-            "-c",
-            "from kwik_teach.cli import main; main()",
-            "grade",
-            folder,
-            "--out",
-            str(out),
-        ]
-        subprocess.run(command, check=True)
-        seconds = time.perf_counter() - start
-        rows = csv.DictReader(out.read_text(encoding="utf-8-sig").splitlines())
-        wrong = [row["notebook"] for row in rows if int(row["total"]) != expected[row["notebook"]]]
-    print("\n| Sheets | Cores | Wall time (s) | Marked as expected |\n|--:|--:|--:|--:|")
-    print(f"| {size} | {cpu_count()} | {seconds:.0f} | {size - len(wrong)} |")
-    if wrong:
-        sys.exit(f"wrongly marked: {', '.join(wrong)}")
+    print("| Class | Cores | Wall time (s) | With one more (s) | Marked as expected |\n|:--|--:|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as name:
+        measure(folder := Path(name), "the book's sheets, in turn", book_sheets(), size)
+        command(folder, "assign", "homework", "--example")
+        homework = Homework(folder / "homework")
+        paper = nbformat.writes(homework.solved), homework.tasks()
+        measure(folder, "the example homework", [paper], size, "--homework", "homework")
 
 
 if __name__ == "__main__":

@@ -109,15 +109,13 @@ def test_the_solution_passes_and_the_stub_and_a_constant_do_not(task):
 @pytest.mark.parametrize("path", TEACHING, ids=lambda path: path.stem)
 def test_a_sheet_has_a_cell_and_a_rubric_for_each_proof_and_says_how_to_hand_in(path):
     prose = [cell.source for cell in cells(BOOK / "exercises" / path.name, "markdown")]
-    assert prose.count(BLANK_FOR_A_PROOF) == 2
+    assert prose.count(BLANK_FOR_A_PROOF) >= 2
     assert f"uv run kwik-teach check kwik-book/exercises/{path.name}" in prose[-1]
     asked = proofs.of_the_book(path.stem).proofs
     assert [proof.number for proof in asked] == ["5", "6"]
     for proof in asked:
         shares = re.findall(r"\((\d)\)|, (\d)\.", re.sub(r"(?s)^.*?Rubric[^*]*\*|\$[^$]*\$", "", proof.model))
-        assert sum(int(a or b) for a, b in shares) == proof.worth or "one mark" in proof.model.lower(), (
-            proof.model
-        )
+        assert sum(int(a or b) for a, b in shares) == proof.worth, proof.model
 
 
 def test_no_task_shares_a_name_with_the_package():

@@ -11,13 +11,14 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from kwik_teach.course.authoring.building import executed
-from kwik_teach.course.authoring.sheets import BLANK_FOR_A_PROOF, as_if_never_run, directions
+from kwik_teach.course.authoring.sheets import as_if_never_run, directions
 from kwik_teach.course.content import BOOK
 from kwik_teach.course.edits import source_digest
 from kwik_teach.course.homework.paper import Homework
 from kwik_teach.course.marking import marker
 from kwik_teach.course.marking.marker import Settings
 from kwik_teach.course.marking.marks import total_of
+from kwik_teach.course.marking.proofs import A_PROOF
 from kwik_teach.course.marking.reports import number
 from kwik_teach.engine.outside.files import check_writable, write_whole
 
@@ -32,7 +33,6 @@ ABOUT_THE_MARKS = """\
 > Keep this file in `kwik-book/exercises/`, where its links to the chapters work."""
 
 _IMPORT_OF_CHECK = re.compile(r"(?m)^from kwik_teach\.course import check *\n?")
-_MARKED_BY_HAND = re.compile(r"(?i)\bproof\b")
 
 
 def start_from_the_example(folder: Path) -> str:
@@ -79,7 +79,7 @@ def _check_the_proofs(homework: Homework) -> None:
             raise ValueError(f"{homework.text}: two proofs have the number {proof.number}")
     prose = [cell.source for cell in homework.blank.cells if cell.cell_type == "markdown"]
     headings = {text[3:].partition("\n")[0].strip() for text in prose if text.startswith("## ")}
-    for heading in sorted(filter(_MARKED_BY_HAND.search, headings - {proof.heading for proof in proofs})):
+    for heading in sorted(filter(A_PROOF.search, headings - {proof.heading for proof in proofs})):
         raise ValueError(
             f'{homework.text}: "{heading}" has no model answer between <!-- BEGIN SOLUTION --> and '
             "<!-- END SOLUTION -->. Whatever is outside them goes to the students"
@@ -89,10 +89,6 @@ def _check_the_proofs(homework: Homework) -> None:
             raise ValueError(
                 f"{homework.text}: a rubric is outside the solution markers, where students would see it"
             )
-    if prose.count(BLANK_FOR_A_PROOF) and not proofs:
-        raise ValueError(
-            f"{homework.text}: a written answer must be under a heading, such as ## 4. Proof (5 marks)"
-        )
 
 
 def _check_the_tasks(homework: Homework) -> None:

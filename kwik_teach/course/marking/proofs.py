@@ -9,6 +9,8 @@ from kwik_teach.course.authoring.sheets import BLANK_FOR_A_PROOF, HOW_TO_HAND_IN
 from kwik_teach.course.content import BOOK
 from kwik_teach.course.marking.submissions import Cell, cells_of
 
+A_PROOF = re.compile(r"(?i)\bproof\b")  # in a heading
+
 _HEADING = re.compile(r"(?m)^ {0,3}#{1,4} +(\S.{0,300})$")
 _WORTH = re.compile(r"(?i)\((\d+(?:\.\d+)?) (?:mark|point)s?\)")
 _NUMBER = re.compile(r"(?i)(?:proof )?(\d+|[a-z])\. ")
@@ -53,7 +55,8 @@ class Questions:
         questions = dict(_sections(blank))
         for heading, solved in _sections(solutions):
             pairs = list(zip(questions.get(heading, []), solved, strict=False))
-            if model := [theirs.source for ours, theirs in pairs if ours.source == BLANK_FOR_A_PROOF]:
+            model = [theirs.source for ours, theirs in pairs if ours.source == BLANK_FOR_A_PROOF]
+            if model and (_WORTH.search(heading) or A_PROOF.search(heading)):
                 question = [ours.source for ours, _ in pairs if ours.source != BLANK_FOR_A_PROOF]
                 numbered, worth = _NUMBER.match(heading), _WORTH.search(heading)
                 number = numbered[1] if numbered else str(len(self.proofs) + 1)
