@@ -25,7 +25,7 @@ def source_digest(content: bytes) -> str | None:
         notebook = json.loads(content)
         cells = [cell for cell in map(_written_in, notebook["cells"]) if cell.keys() != {"cell_type"}]
         written = [_without_traces(notebook.get("metadata", {})), cells]
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return None
     return digest(json.dumps(written, sort_keys=True).encode())
 

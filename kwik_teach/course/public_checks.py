@@ -43,7 +43,7 @@ class Public(NamedTuple):
                 [n for n in ast.walk(ast.parse(code)) if isinstance(n, ast.Call)] if _IMPORT in code else []
             )
             homework, tasks, source = map(ast.literal_eval, calls[0].args)
-            return Public(str(homework), list(map(str, tasks)), str(source))
+            return Public(str(homework)[:255], list(map(str, tasks)), str(source))
         except (SyntaxError, ValueError, TypeError, IndexError, RecursionError, MemoryError):
             return None
 

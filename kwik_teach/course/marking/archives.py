@@ -1,12 +1,12 @@
 """Every file in a download, through its folders and its zips. A name inside a zip is never used as a path on disk."""
 
+import contextlib
+import errno
 import itertools
-import lzma
 import os
 import re
 import shutil
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -15,6 +15,7 @@ PICTURES = {".png", ".jpg", ".jpeg", ".gif"}
 UNPACKED = {".ipynb", ".py", ".zip", *PICTURES}  # of any other file in a zip, only the name is read
 
 DEEPEST = 3  # zips inside one another, counting the download
+LONGEST_NAME = 1000  # characters
 
 _CLUTTER = {
     "__MACOSX",
@@ -25,7 +26,6 @@ _CLUTTER = {
     ".venv",
     "site-packages",
 }
-_DAMAGE = zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, UnicodeError
 
 
 class Allowance(NamedTuple):
@@ -34,6 +34,14 @@ class Allowance(NamedTuple):
 
 
 WHOLE_CLASS, ONE_STUDENT = Allowance(500_000, 5000), Allowance(50_000, 300)
+
+
+class _Ceiling(NamedTuple):
+    """The counts that a zip, and the zips inside it, may not take the download past."""
+
+    files: int
+    bytes: int
+    allowance: Allowance
 
 
 class File(NamedTuple):
@@ -84,53 +92,55 @@ class Download:
             within = PurePosixPath(Path(error.filename).relative_to(top).as_posix())
             yield File(within, fault=f"it cannot be read ({error.strerror})")
 
-    def _opened(self, file: File, depth: int, ceiling: "_Ceiling | None" = None) -> list[File]:
-        """The file, or if it is a zip, what it holds. A zip that is refused costs nobody else their marks."""
+    def _opened(self, file: File, depth: int, ceiling: _Ceiling | None = None) -> list[File]:
+        """The file, or if it is a zip, what it holds. It is inside `depth` zips, and the innermost has the `ceiling`.
+
+        A zip in the download is one student's. Those inside it share its allowance, and if it is refused, nobody
+        else's marks suffer.
+        """
         if file.name.suffix.lower() != ".zip" or file.path is None:
             return [file]
-        before = self.files, self.bytes
+        if ceiling and depth > 1:
+            return list(self._in_zip(file.path, file.name, depth + 1, ceiling))
         try:
             own = self._ceiling(ONE_STUDENT if depth else WHOLE_CLASS)
-            inside = self._in_zip(file.path, file.name, depth + 1, ceiling if depth > 1 and ceiling else own)
-            return [File(file.name, is_folder=True), *inside]
+            return [File(file.name, is_folder=True), *self._in_zip(file.path, file.name, depth + 1, own)]
         except ArchiveError as error:
-            if depth > 1 and isinstance(error, _TooLargeError):
-                raise
-            self.files, self.bytes = before[0], self.bytes  # what was unpacked is still on the disk
             return [File(file.name, fault=str(error))]
 
-    def _in_zip(self, path: Path, name: PurePosixPath, depth: int, ceiling: "_Ceiling") -> Iterator[File]:
+    def _in_zip(self, path: Path, name: PurePosixPath, depth: int, ceiling: _Ceiling) -> Iterator[File]:
         if depth > DEEPEST:
             raise ArchiveError(f"it has zips more than {DEEPEST} deep")
-        try:
-            with zipfile.ZipFile(path) as archive:
-                members = [(m, found) for m in archive.infolist() if (found := _member_name(m.filename))]
-                wanted = {m for m, found in members if found.suffix.lower() in UNPACKED and not m.is_dir()}
-                self._count(len(members), sum(member.file_size for member in wanted), ceiling)
-                for member, found in sorted(members, key=lambda pair: pair[1]):
-                    place = self._unpacked(archive, member) if member in wanted else None
-                    yield from self._opened(
-                        File(name / found, place, is_folder=member.is_dir()), depth, ceiling
-                    )
-        except _DAMAGE as error:
-            raise ArchiveError(f"it is damaged, or is not a zip that Python can open ({error})") from None
+        with _unless_damaged():
+            archive = zipfile.ZipFile(path)
+        with archive:
+            members = [(m, found) for m in archive.infolist() if (found := _member_name(m.filename))]
+            wanted = {m for m, found in members if found.suffix.lower() in UNPACKED and not m.is_dir()}
+            self._count(len(members), sum(member.file_size for member in wanted), ceiling)
+            for member, found in sorted(members, key=lambda pair: pair[1]):
+                place = self._unpacked(archive, member) if member in wanted else None
+                yield from self._opened(File(name / found, place, is_folder=member.is_dir()), depth, ceiling)
 
     def _unpacked(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Path:
         if member.flag_bits & 1:
             raise ArchiveError("it needs a password")
-        with archive.open(member) as packed, (place := next(self.places)).open("wb") as file:
+        with (
+            _unless_damaged(),
+            archive.open(member) as packed,
+            (place := next(self.places)).open("wb") as file,
+        ):
             shutil.copyfileobj(packed, file)  # which stops at the size that the zip declares
         return place
 
-    def _ceiling(self, allowance: Allowance) -> "_Ceiling":
+    def _ceiling(self, allowance: Allowance) -> _Ceiling:
         return _Ceiling(self.files + allowance.files, self.bytes + allowance.megabytes * 10**6, allowance)
 
-    def _count(self, files: int, size: int, ceiling: "_Ceiling") -> None:
+    def _count(self, files: int, size: int, ceiling: _Ceiling) -> None:
         """Refuse a zip by what it declares, before any of it is unpacked."""
         if self.files + files > ceiling.files:
-            raise _TooLargeError(f"it holds more than {ceiling.allowance.files:,} files")
+            raise ArchiveError(f"it holds more than {ceiling.allowance.files:,} files")
         if self.bytes + size > ceiling.bytes:
-            raise _TooLargeError(f"it unpacks to more than {ceiling.allowance.megabytes:,} MB")
+            raise ArchiveError(f"it unpacks to more than {ceiling.allowance.megabytes:,} MB")
         self.files, self.bytes = self.files + files, self.bytes + size
         if self.files > WHOLE_CLASS.files or self.bytes > WHOLE_CLASS.megabytes * 10**6:
             raise ValueError(
@@ -138,20 +148,21 @@ class Download:
             )
 
 
-class _Ceiling(NamedTuple):
-    """The counts that a zip, and the zips inside it, may not take the download past."""
-
-    files: int
-    bytes: int
-    allowance: Allowance
-
-
-class _TooLargeError(ArchiveError):
-    pass
+@contextlib.contextmanager
+def _unless_damaged() -> Iterator[None]:
+    """A damaged zip makes `zipfile` and its decompressors raise errors of many kinds. A full disk is not its fault."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise ArchiveError(f"it is damaged, or is not a zip that Python can open ({error})") from None
 
 
 def _member_name(text: str) -> PurePosixPath | None:
     """A name from a zip, which now leads only downwards. Clutter has none."""
+    if len(text) > LONGEST_NAME:
+        raise ArchiveError(f"it holds a name of more than {LONGEST_NAME:,} characters")
     parts = [part for part in re.split(r"[/\\]", text) if part not in ("", ".", "..")]
     is_clutter = not parts or _CLUTTER.intersection(parts) or parts[-1].startswith(".")
     return None if is_clutter else PurePosixPath(*parts)

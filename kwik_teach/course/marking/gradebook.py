@@ -1,5 +1,6 @@
 """From a class's hand-ins, and the last table, to the rows of the new one."""
 
+import copy
 import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
@@ -95,9 +96,8 @@ class Gradebook:
 
     def copy(self) -> "Gradebook":
         """One whose rows can be typed in without changing ours."""
-        other = object.__new__(Gradebook)
-        rows = [dataclasses.replace(row, typed={}, words={}, notes=[]) for row in self.rows]
-        vars(other).update(vars(self), rows=rows)
+        other = copy.copy(self)
+        other.rows = [dataclasses.replace(row, typed={}, words={}, notes=[]) for row in self.rows]
         return other
 
 

@@ -1,15 +1,18 @@
 """Who handed in each notebook, and what came with it. Canvas and Moodle put that in the names of the files."""
 
 import filecmp
+import functools
 import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from kwik_teach.course import work_folder
 from kwik_teach.course.marking.archives import File
+
+MOST_NOTEBOOKS = 100  # from one student of a platform
 
 # As in doejane_LATE_1234_56789_sheet.ipynb, and Jane Doe_1234_assignsubmission_file_/sheet.ipynb.
 _CANVAS = re.compile(
@@ -101,7 +104,8 @@ def _on_a_platform(file: File) -> tuple[Student, _Owned] | None:
     return None
 
 
-def _above(owned: _Owned) -> Iterable[PurePosixPath]:
+def _above(owned: _Owned) -> Sequence[PurePosixPath]:
+    """The folders that hold the student's own file or folder, innermost first."""
     return owned.file.name.parents[len(owned.own_name.parts) - 1 :]
 
 
@@ -117,28 +121,30 @@ def _by_its_place(file: File, top: PurePosixPath) -> tuple[Student, _Owned] | No
     return Student(name), _Owned(file, own_name, PurePosixPath(*rest or [first]))
 
 
-def _handed_in(student: Student, own: list[_Owned], shared: dict[str, Path]) -> Iterator[HandIn]:
+def _handed_in(student: Student, own: list[_Owned], shared: dict[str, Path]) -> list[HandIn]:
+    """A hand-in for each of the student's notebooks, and each zip that could not be opened; or else one to say so."""
+    files = [one for one in own if not (one.file.is_folder or _is_notebook(one.file))]
+    others = [one.as_saved.name or one.own_name.name for one in files if one.file.name.suffix != ".py"]
     notebooks = [one for one in own if _is_notebook(one.file) and not _is_the_books(one.file)]
-    faulty = [one for one in own if one.file.fault]
-    kept = [
-        one for one in own if not (one.file.is_folder or one.file.name.suffix.lower() in (".ipynb", ".py"))
+    first, top = own[0], PurePosixPath(own[0].own_name.parts[0])
+    whole = HandIn(student, PurePosixPath(*_above(first)[0].parts, top), top, None, {}, others)
+    if student.id and len(notebooks) > MOST_NOTEBOOKS:
+        return [whole._replace(fault=f"there are more than {MOST_NOTEBOOKS} notebooks")]
+
+    @functools.cache
+    def under(folder: PurePosixPath) -> dict[str, Path]:
+        near = [one for one in files if folder in one.as_saved.parents]
+        return {str(one.as_saved.relative_to(folder)): one.file.path for one in near if one.file.path}
+
+    found = [
+        whole._replace(name=file.name, own_name=name, fault=file.fault) for file, name, _ in own if file.fault
     ]
-    others = [one.as_saved.name or one.own_name.name for one in kept]
-    for file, own_name, as_saved in notebooks:
-        beside = dict(shared) if len(own_name.parts) == 1 and not student.id else {}
-        for folder in PurePosixPath(), as_saved.parent:  # the student's top folder, and then the notebook's
-            near = [one for one in own if folder in one.as_saved.parents]
-            beside |= {str(n.as_saved.relative_to(folder)): n.file.path for n in near if n.file.path}
-        yield HandIn(student, file.name, own_name, file.path, beside, others)
-    for file, own_name, _ in faulty:
-        yield HandIn(student, file.name, own_name, None, {}, others, file.fault)
+    for file, name, as_saved in notebooks:
+        is_loose = len(name.parts) == 1 and not student.id
+        beside = shared if is_loose else under(PurePosixPath()) | under(as_saved.parent)
+        found.append(HandIn(student, file.name, name, file.path, beside, others))
     is_the_books = student.name in work_folder.PARTS and any(_is_notebook(one.file) for one in own)
-    if not (notebooks or faulty or is_the_books):
-        file, own_name, _ = own[0]
-        name = file.name.parents[len(own_name.parts) - 2] if len(own_name.parts) > 1 else file.name
-        yield HandIn(
-            student, name, PurePosixPath(own_name.parts[0]), None, {}, others, "there is no notebook"
-        )
+    return found if found or is_the_books else [whole._replace(fault="there is no notebook")]
 
 
 def _is_notebook(file: File) -> bool:

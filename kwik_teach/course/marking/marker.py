@@ -193,7 +193,7 @@ class _Marker:
 def _verdict(name: str, status: Any, reason: Any, flag: Any) -> Verdict:
     """What a notebook's process reports. Whatever that is, it must not upset the marking of the others."""
     known = status in ("passed", "not attempted", "not marked")
-    return Verdict(name, status if known else "wrong", str(reason), str(flag))
+    return Verdict(name, status if known else "wrong", str(reason), str(flag)[:50])
 
 
 def _passed_over(submission: Submission, marks: Marks) -> Iterator[tuple[str, tuple[str, str]]]:

@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -70,7 +69,7 @@ def same(first: float | None, second: float | None) -> bool:
 
 def key_of(student: Student, own_name: PurePosixPath) -> str:
     """Letters and digits that stand for the student, a hyphen, and more that stand for the file."""
-    return f"k{short_digest(student.id or student.name, 10)}-{short_digest(str(own_name), 6)}"
+    return f"k{short_digest(student.id or shown(student.name), 10)}-{short_digest(shown(own_name), 6)}"
 
 
 def short_digest(text: str, length: int) -> str:
@@ -105,4 +104,5 @@ def doubt(rows: Sequence[Row], expected: Sequence[str]) -> None:
 
 def shown(path: Path | PurePosixPath | str) -> str:
     """A name as text, whatever the locale and whatever bytes it holds."""
-    return os.fsencode(path if isinstance(path, str) else path.as_posix()).decode(errors="replace")
+    text = path if isinstance(path, str) else path.as_posix()
+    return text.encode(errors="surrogateescape").decode(errors="replace")

@@ -22,6 +22,7 @@ from made_up_class import (
     has_sandbox,
     mark_all,
     read_table,
+    zipped,
 )
 
 from kwik_teach.cli import main
@@ -210,12 +211,12 @@ def test_check_shows_a_student_the_same_feedback(graded, monkeypatch, capsys):
 
 def test_greek_is_marked_intact_in_an_ascii_locale(tmp_path):
     notebook = edited(SOLVED, 'ε = δ = "⊥"; raise ValueError(ε + δ)')
-    hand_in(tmp_path / "class", {"greek.ipynb": json.dumps(json.loads(notebook), ensure_ascii=False)})
+    hand_in(tmp_path / "class", {"all.zip": zipped({"Ζωή/ε.ipynb": notebook})})
     ascii_only = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     command = [sys.executable, "-c", "from kwik_teach.cli import main; main()", "grade", "class"]
     command += ["--unconfined"] * (not has_sandbox())
     subprocess.run(command, cwd=tmp_path, env=ascii_only, check=True)
-    (letter,) = [path.read_text("utf-8") for path in tmp_path.glob("*-feedback/*")]
+    (letter,) = [path.read_text("utf-8") for path in tmp_path.glob("*-feedback/**/*.txt")]
     assert letter.count("✓") == 4
     assert "⊥⊥" in letter
 

@@ -1,8 +1,13 @@
 """Downloads as the platforms give them, and folders as lecturers keep them: who handed in what."""
 
+import io
+import tempfile
+import zipfile
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from made_up_class import BLANK, SOLVED, contents, edited, game, grade, hand_in, read_table, zipped
 
 from kwik_teach.cli import main
@@ -99,6 +104,17 @@ def test_a_students_zip_that_is_refused_costs_nobody_else(tmp_path, monkeypatch,
     assert bo.notebook.read_text("utf-8") == BLANK
 
 
+@given(st.sampled_from([0, 8, 12, 14]), st.dictionaries(st.integers(0, 300), st.integers(0, 255), max_size=4))
+@settings(max_examples=300)
+def test_no_damage_to_a_students_zip_stops_the_class(method, damage):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", method) as archive:
+        archive.writestr("é/a.ipynb", "{}" * 20)
+    content = bytes(damage.get(i, byte) for i, byte in enumerate(packed.getvalue()))
+    with tempfile.TemporaryDirectory() as folder:
+        listed, _ = found(Path(folder), {"al_1_5_a.zip": content, "bo_2_6_a.ipynb": "{}"})
+    assert [one.student.name for one in listed] == ["al", "bo"]
+
+
 def test_a_download_past_the_limit_is_refused_before_it_is_unpacked(tmp_path, monkeypatch):
     monkeypatch.setattr(archives, "WHOLE_CLASS", archives.Allowance(10, 1))
     hand_in(tmp_path, {"all.zip": zipped({"a.ipynb": " " * 1_000_001})})
@@ -112,7 +128,7 @@ def test_a_link_to_the_lecturers_file_is_no_helper_and_a_hidden_folder_is_not_pa
     hand_in(tmp_path, {"secret.py": "", "in/al/own.py": "", "in/.late/a.ipynb": BLANK})
     (tmp_path / "in/al/helper.py").symlink_to(tmp_path / "secret.py")
     [al], passed_over = found(tmp_path, {"al/a.ipynb": BLANK})
-    assert (sorted(al.beside), list(map(str, passed_over))) == (["a.ipynb", "own.py"], [".late"])
+    assert (sorted(al.beside), list(map(str, passed_over))) == (["own.py"], [".late"])
 
 
 CLASS = {
