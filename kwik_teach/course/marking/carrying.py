@@ -22,7 +22,14 @@ class Earlier:
 
     def __init__(self, lines: Sequence[Line], record: Record, paper: Paper) -> None:
         named = [line for line in lines if {KEY, "notebook", "student"} & line.cells.keys()]
-        self.lines, self.record, self.tasks = named, record, {*exercises(), *paper.tasks()}
+        self.record, self.tasks = record, {*exercises(), *paper.tasks()}
+        usual = {task.lower(): task for task in self.tasks} | {task: task for task in self.tasks}
+        self.lines = [
+            Line(
+                place, {usual.get(name, usual.get(name.lower(), name)): text for name, text in cells.items()}
+            )
+            for place, cells in named
+        ]
         self.changes: list[str] = []  # to the marks of tasks, for the summary
         seen: dict[str, Line] = {}
         for line in self.lines:

@@ -59,7 +59,7 @@ class Questions:
             if model and (_WORTH.search(heading) or A_PROOF.search(heading)):
                 question = [ours.source for ours, _ in pairs if ours.source != BLANK_FOR_A_PROOF]
                 numbered, worth = _NUMBER.match(heading), _WORTH.search(heading)
-                number = numbered[1] if numbered else str(len(self.proofs) + 1)
+                number = numbered[1].lower() if numbered else str(len(self.proofs) + 1)
                 shown = "\n\n".join(question).partition("\n")[2], "\n\n".join(model)
                 self.proofs.append(Proof(sheet, number, heading, worth and float(worth[1]), *shown))
 

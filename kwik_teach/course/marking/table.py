@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,7 +28,7 @@ DESCRIBING = (
 WORKBOOKS = ".xlsx", ".xlsm", ".xls", ".ods"
 LARGEST = 50_000_000  # bytes
 
-_PROOF = re.compile(r"(?i)((?:\w+ )?proof \w+)(?: \(of [\d.,]+\))?")
+_PROOF = re.compile(r"(?i)((?:\w+ )?proof \w+(?: comment)?)(?: ?\(of [\d.,]+\))?")
 _FORMULA = re.compile(r"\s*[-=+@]")
 
 
@@ -135,16 +136,18 @@ def _columns(headings: Iterable[str]) -> list[str]:
     """Our own columns have their usual names, and a proof's loses its "(of 5)". One with no heading is numbered."""
     names = []
     for n, heading in enumerate(headings, 1):
-        name = " ".join(heading.split()).removeprefix("'") or f"column {n}"
+        name = " ".join(unicodedata.normalize("NFKC", heading).split()).removeprefix("'") or f"column {n}"
         is_ours = name.lower() in (*DESCRIBING, TOTAL, FINAL, COMMENT)
-        names.append(proof[1] if (proof := _PROOF.fullmatch(name)) else name.lower() if is_ours else name)
+        names.append(
+            proof[1].lower() if (proof := _PROOF.fullmatch(name)) else name.lower() if is_ours else name
+        )
     return names
 
 
 def mark_in(line: Line, column: str, most: float | None) -> float:
     """The number in a cell, written with a point or a comma, or an error that says where it is."""
     text = line.cells[column]
-    if not re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)", text):
+    if not re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?", text):
         raise ValueError(
             f"{line.place}: {column} is {text!r}, and should be a number such as 3 or 3.5, or empty"
         )

@@ -107,6 +107,16 @@ def test_a_table_that_libreoffice_saved_as_a_workbook(kind, tmp_path):
     assert Path(f"marks-earlier/1/marks.{kind}").exists()
 
 
+def test_the_headings_may_be_retyped_under_a_title():
+    grade()
+    type_in(TABLE, TYPED)
+    headings, rows = TABLE.read_text("utf-8-sig").split("\n", 1)
+    TABLE.write_text(f"Week 1,,\n\n{headings.upper()}\n{rows},,,\n", encoding="utf-8")
+    before, after = ["notebook", "ThresholdLearner"], grade()
+    assert (finals(after), list(after["Zoë"])[:2]) == ({"idle": "3", "Zoë": "10.5", "李明": ""}, before)
+    assert "STUBBORN_GAME" not in after["Zoë"]
+
+
 def workbook(rows):
     """The least that a spreadsheet takes for an .ods file."""
     cell = (
