@@ -4,6 +4,7 @@ import argparse
 import csv
 import json
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -25,8 +26,8 @@ Paper = tuple[str, dict[str, float]]  # a solved notebook, and what each of its 
 
 def command(folder: Path, *words: str) -> float:
     start = time.perf_counter()
-    program = [sys.executable, "-c", "from kwik_teach.cli import main; main()"]
-    subprocess.run([*program, *words], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    program = shutil.which("kwik-teach", path=Path(sys.executable).parent)
+    subprocess.run([program, *words], cwd=folder, check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - start
 
 

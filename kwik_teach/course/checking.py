@@ -3,6 +3,7 @@
 import contextlib
 import difflib
 import errno
+import re
 import socket
 import traceback
 from collections.abc import Iterator, Mapping
@@ -26,6 +27,7 @@ EXAMINERS_FAULT, MARKERS_FAULT, DENIED = "examiner's fault", "marker's fault", "
 UNUSABLE = "unusable answer"
 
 _MISFITS = TypeError, AttributeError, OverflowError  # what an answer of the wrong kind causes in an examiner
+_MISSHAPEN = re.compile("values to unpack|broadcast|inhomogeneous|mismatch in its core dimension")
 _REFUSALS = {errno.EACCES, errno.EPERM, errno.ENOSYS}
 _SHORTAGES = {errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN, errno.EIO}
 
@@ -91,7 +93,8 @@ def check_among(
         with little_output(), within(Limits(arguments.positive("seconds", seconds))):
             return judge(task, known[task], answer, seed)
     except LimitReached as stop:
-        reason = f"{stop} So it was stopped{own_lines(stop)}\nIs there a loop that never ends?"
+        given = "".join(getattr(stop, "__notes__", []))
+        reason = f"{given}{stop} So it was stopped{own_lines(stop)}\nIs there a loop that never ends?"
         return Verdict(task, "wrong", reason)
 
 
@@ -124,8 +127,13 @@ def _failure(task: str, examine: Examiner, answer: Any, error: Exception) -> Ver
             f"Your answer is unfinished. It stops{own_lines(error)}\nPut your own code in place of that line."
         )
         return Verdict(task, "wrong", reason)
-    if isinstance(error, _MISFITS):
-        return Verdict(task, "wrong", f"Using your answer {explain(error)}", UNUSABLE)
+    if isinstance(error, _MISFITS) or (isinstance(error, ValueError) and _MISSHAPEN.search(str(error))):
+        return Verdict(
+            task,
+            "wrong",
+            f"Your answer is not of the form that the task asks for. Using it {explain(error)}",
+            UNUSABLE,
+        )
     return Verdict(task, "not marked", f"The examiner itself {explain(error)}", EXAMINERS_FAULT)
 
 

@@ -27,8 +27,10 @@ def explain(error: BaseException) -> str:
 
 def own_lines(error: BaseException) -> str:
     """The last few of the student's lines that an error came through. Each begins a new line of text."""
-    places = dict.fromkeys(_place(frame, line) for frame, line in own_frames(error))
-    return "".join(list(places)[-MOST_LINES:])
+    places: dict[tuple[str, int], str] = {}  # a recursion or a comprehension comes through one line again
+    for frame, line in own_frames(error):
+        places.setdefault((frame.f_code.co_filename, line), _place(frame, line))
+    return "".join(list(places.values())[-MOST_LINES:])
 
 
 def own_frames(error: BaseException) -> list[tuple[FrameType, int]]:
@@ -105,7 +107,7 @@ class _Followed:
             try:
                 result = method(*arguments, **keywords)
             except Exception:
-                self._calls.append(f"{call} raised the error")
+                self._calls.append(f"{call} is where it went wrong")
                 self._witness.game = "\n    ".join(self._game())
                 raise
             self._calls.append(call if result is None else f"{call} returned {_brief(result)}")

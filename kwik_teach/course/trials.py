@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from kwik_teach.course.limits import LimitReached
 from kwik_teach.course.tracing import explain
 from kwik_teach.mdp import FiniteMDP
 
@@ -51,10 +52,15 @@ class Trial:
             self.result = answer(*copy.deepcopy(list(case.values())))
         except NotImplementedError:
             raise
+        except LimitReached as stop:
+            stop.add_note(self._given())
+            raise
         except Exception as error:
             raise WrongAnswerError(f"{self._given()}your code {explain(error)}") from None
         if self.result is None:
-            self.fail("Is a `return` missing?")
+            self.fail(
+                "That is what a function gives if it ends without reaching a `return`. Is a `return` missing?"
+            )
 
     def fail(self, reason: str) -> NoReturn:
         """Reject the answer, showing the case and what it returned."""
@@ -133,8 +139,9 @@ class Comparison(NamedTuple):
                 f"The first entry that is wrong is {list(place)}: you have {shown}, and it should be {due}.\n"
             )
         if np.isclose(self.values, right, 1e-3, 0).all():
-            allowed = self.tolerance * (1 + abs(ours))
-            reason += f"That is close, but it is out by {abs(yours - ours):.2g}, and only {allowed:.2g} is allowed.\n"
+            error, allowed = apart(abs(yours - ours), self.tolerance * (1 + abs(ours)), 2)
+            rule = f"{self.tolerance:g} × (1 + {abs(ours):.3g}) = {allowed}"
+            reason += f"That is close, but it is out by {error}. The check allows {rule}.\n"
         return reason, decimals
 
 

@@ -149,7 +149,11 @@ def test_an_error_shows_the_students_line_and_a_learners_game():
         "Counter(3)",
         "... 32 calls are left out ...",
     ]
-    assert lines[-3:] == ["observe(19, 19)", "predict(20) returned ⊥", "observe(20, 20) raised the error"]
+    assert lines[-3:] == [
+        "observe(19, 19)",
+        "predict(20) returned ⊥",
+        "observe(20, 20) is where it went wrong",
+    ]
 
 
 def out_of_range(V):
@@ -176,6 +180,7 @@ def test_an_endless_answer_is_stopped_and_prints_little(answer, capsys):
     verdict = check("doubled", answer, seconds=0.3)
     assert verdict.status == "wrong"
     assert "still running after 0.3 s" in verdict.reason
+    assert "V = [2.]" in verdict.reason
     assert "of test_checking.py" in verdict.reason
     assert len(capsys.readouterr().out) < 3200
     assert signal.getsignal(signal.SIGINT) is usual

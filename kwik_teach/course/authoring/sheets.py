@@ -19,11 +19,13 @@ HOW_TO_WORK = """\
 >
 > In each task, put your code in place of `raise NotImplementedError`, and keep the names that you were given. Then
 > press Shift-Enter to run the cell. Its last line, `check`, tries your answer, and shows the first case that fails.
+> An accuracy such as $10^{-6}$ is scaled for large numbers: `check` allows $10^{-6}$ times (1 + the number's size).
 """
 HOW_TO_PROVE = """\
 >
-> Under each proof is a cell that says *Your answer*. Double-click it, and write there. Mathematics goes between dollar
-> signs: `$\\gamma^2 \\le 1$` gives $\\gamma^2 \\le 1$. You can also paste in a photograph of your handwriting."""
+> Under each proof is a cell that says *Your answer*. Click it once, press Enter, and write there. Shift-Enter shows
+> the result. Mathematics goes between dollar signs: `$\\gamma^2 \\le 1$` gives $\\gamma^2 \\le 1$. You can also
+> paste in a photograph of your handwriting."""
 HOW_TO_HAND_IN = """\
 ## Checking and handing in
 
@@ -46,7 +48,7 @@ HOW_TO_HAND_IN_FROM_COLAB = """\
 2. Choose **File ▸ Download ▸ Download .ipynb**, and hand in that file."""
 
 _MARKER = re.compile(r"(?i)(?:begin|end)[ _]*solution")
-_IN_CODE = re.compile(r"(?ms)^( *)# BEGIN SOLUTION *\n(.*?)\n *# END SOLUTION *$")
+_IN_CODE = re.compile(r"(?ms)^( *)#+ BEGIN SOLUTION *\n(.*?)\n *#+ END SOLUTION *$")
 _IN_PROSE = re.compile(r"(?ms)^()<!-- BEGIN SOLUTION --> *\n(.*?)\n<!-- END SOLUTION --> *$")
 
 
@@ -91,7 +93,10 @@ def _blanked(cell: NotebookNode) -> NotebookNode:
     )
     source = pattern.sub(blank, cell.source)
     if _MARKER.search(source) or any(_MARKER.search(inside) for _, inside in pattern.findall(cell.source)):
-        raise ValueError(f"the solution markers do not pair up in the cell that begins {cell.source[:50]!r}")
+        raise ValueError(
+            f"the solution markers do not pair up in the cell that begins {cell.source[:50]!r}. Each needs a line to "
+            "itself: # BEGIN SOLUTION and # END SOLUTION in code, and the same between <!-- and --> in prose"
+        )
     return nbformat.from_dict({**cell, "source": source})
 
 

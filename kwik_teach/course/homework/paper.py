@@ -27,6 +27,7 @@ from kwik_teach.course.marking.submissions import Submission, UnreadableError
 from kwik_teach.course.public_checks import Public, Written
 
 _CAUSES = {DENIED, EXAMINERS_FAULT, MARKERS_FAULT, UNUSABLE, "time limit", "memory limit", "crash"}
+_COMMENT = re.compile(r"(?s)<!--.*?-->")
 _CHECKING = re.compile(r"(?m)^(from kwik_teach\.course import check|check\(.*\)) *$")
 
 
@@ -41,6 +42,10 @@ class Homework(PublicPaper):
         self.text, self.checks = _files(place)
         self.source = self.checks.read_text("utf-8-sig")
         self.blank, self.solved = texts.sheet(self.text, BOOK)
+        for cell in self.blank.cells:  # a note to oneself, which a proofreader of the notebook would not see
+            cell.source = (
+                _COMMENT.sub("", cell.source).strip() if cell.cell_type == "markdown" else cell.source
+            )
         with _blamed_on(self.checks):
             module = public_checks.loaded(self.source, self.checks.name)
             self.parts = public_checks.parts(module)

@@ -1,7 +1,6 @@
 """Write a homework's public examiners. Of the lecturer's file, only what `PUBLIC` names gets into them."""
 
 import ast
-import contextlib
 import inspect
 import symtable
 from collections.abc import Iterator, Sequence
@@ -68,9 +67,13 @@ def _recorded(task: str, count: int, examiners: Sequence[Examiner], solution: An
 
 
 def _comparisons(examine: Examiner, solution: Any) -> list[Comparison]:
-    """A solution that is wrong is found out later, with a better message."""
-    with collecting() as collected, contextlib.suppress(WrongAnswerError), no_output(), within(Limits()):
-        examine(solution, np.random.default_rng(PUBLIC_SEED))
+    try:
+        with collecting() as collected, no_output(), within(Limits()):
+            examine(solution, np.random.default_rng(PUBLIC_SEED))
+    except WrongAnswerError as error:
+        raise ValueError(
+            f"the solution fails the examiner {getattr(examine, '__name__', '')}:\n{error}"
+        ) from None
     return [comparison for comparison in collected if comparison.trial.answer is solution]
 
 
@@ -109,7 +112,7 @@ def _mdp(mdp: FiniteMDP) -> str:
 
 
 def _copied(task: str, examiner: Any, file: ast.Module) -> tuple[list[str], str]:
-    """The imports that a public examiner needs, and its own text, without comments and under the task's name."""
+    """The imports that a public examiner needs, and its text under the task's name, with no comments or docstrings."""
     defined = [n for n in file.body if isinstance(n, ast.FunctionDef) and n.name == examiner.__name__]
     if not defined or defined[-1].decorator_list:
         raise ValueError(
@@ -118,6 +121,9 @@ def _copied(task: str, examiner: Any, file: ast.Module) -> tuple[list[str], str]
     function = ast.parse(ast.unparse(defined[-1])).body[0]
     assert isinstance(function, ast.FunctionDef)
     function.name, function.returns = task, None
+    for scope in [node for node in ast.walk(function) if isinstance(node, ast.FunctionDef | ast.ClassDef)]:
+        if ast.get_docstring(scope) is not None:
+            scope.body = scope.body[1:] or [ast.Pass()]
     for argument in function.args.args:
         argument.annotation = None
     text = ast.unparse(function)

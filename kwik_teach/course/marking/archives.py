@@ -12,7 +12,8 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 PICTURES = {".png", ".jpg", ".jpeg", ".gif"}
-UNPACKED = {".ipynb", ".py", ".zip", *PICTURES}  # of any other file in a zip, only the name is read
+PDF = ".pdf"
+UNPACKED = {".ipynb", ".py", ".zip", PDF, *PICTURES}  # of any other file in a zip, only the name is read
 
 DEEPEST = 3  # zips inside one another, counting the download
 LONGEST_NAME = 1000  # characters

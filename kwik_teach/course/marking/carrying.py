@@ -1,5 +1,6 @@
 """Carry what the lecturer typed in the last table over to the rows of the new one."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import PurePosixPath
@@ -11,7 +12,7 @@ from kwik_teach.course.marking.papers import Paper
 from kwik_teach.course.marking.proofs import Answer
 from kwik_teach.course.marking.record import Record, answer_digests
 from kwik_teach.course.marking.reports import number
-from kwik_teach.course.marking.rows import FINAL, TOTAL, Row, key_of, same, shown
+from kwik_teach.course.marking.rows import ADJUSTMENT, FINAL, TOTAL, WRONG_SHEET, Row, key_of, same, shown
 from kwik_teach.course.marking.table import DESCRIBING, KEY, Line, mark_in
 
 ABSENT = "not in this download"
@@ -39,7 +40,7 @@ class Earlier:
                 )
 
     def matched(self, rows: Sequence[Row]) -> list[tuple[Line, Row | None]]:
-        """Each line with its row: by key; or by the notebook's name; or as its student's only one for the sheet."""
+        """Each line with its row: by key; or by the notebook's name; or as its student's only one."""
         found: dict[int, Row] = {}
         for of_line, of_row in _LIKENESSES:
             taken = set(map(id, found.values()))
@@ -59,7 +60,8 @@ class Earlier:
         student = Student(line.cells.get("student", name.stem), line.cells.get("student id", ""))
         key = _key(line) or key_of(student, name)
         own_name = PurePosixPath(self.record.marked.get(key, {}).get("own_name", name.name or student.name))
-        marks = self.record.marks(key) or Marks(0, refusal="there is no notebook")
+        reason = re.search(r"not marked: ([^;]*)", line.cells.get("status", ""))
+        marks = self.record.marks(key) or Marks(0, refusal=reason[1] if reason else "there is no notebook")
         row = Row(HandIn(student, name, own_name, None, {}, []), marks, key, is_absent=True)
         if FINAL in line.cells:
             row.notes.append(ABSENT)
@@ -74,13 +76,15 @@ class Earlier:
         if row.is_absent:
             row.answers |= {proof: Answer([]) for proof in row.answers if before.get(proof.column) == 0}
         worths = {**row.tasks, **{proof.column: proof.worth for proof in row.answers}}
+        typed_only = {*proofs, ADJUSTMENT}
         for column in [column for column in line.cells if column not in DESCRIBING]:
-            if not (column in self.tasks or column in (TOTAL, FINAL) or column in before or column in proofs):
+            if column not in {*self.tasks, TOTAL, FINAL, *before, *typed_only}:
                 row.words[column] = line.cells[column]
-            elif version or column in proofs or (row.is_absent and column in self.tasks):
+            elif version or column in typed_only or row.is_absent or "notebook" not in line.cells:
                 is_ours = same(mark_in(line, column, None), before.get(column))
                 row.typed |= {} if is_ours else {column: mark_in(line, column, worths.get(column))}
-        self._free_the_sums(row, has_arrived=version.get("refused", False) and not row.marks.refusal)
+        lacked_the_sheet = version.get("lacked the sheet", "notebook" not in line.cells)
+        self._free_the_sums(row, has_arrived=lacked_the_sheet and not (row.lacks_the_sheet or row.is_absent))
         row.notes += _changed_answers(row, version.get("answers", {}))
         self._note_any_change(line, row)
 
@@ -116,6 +120,14 @@ def _student_and_sheet(key: str, sheet: str) -> str:
     return key and f"{key.partition('-')[0]} {sheet}"
 
 
+def _student_without_the_sheet(line: Line) -> str:
+    """The start of the line's key, if it stands for a student who had not handed in the sheet that was set."""
+    if "sheet" in line.cells and not re.search(f"not marked|{WRONG_SHEET}", line.cells.get("status", "")):
+        return ""
+    student = Student(line.cells.get("student", ""), line.cells.get("student id", ""))
+    return (_key(line) or key_of(student, PurePosixPath())).partition("-")[0]
+
+
 _LIKENESSES: list[tuple[Callable[[Line], str], Callable[[Row], str]]] = [
     (_key, lambda row: row.key),
     (lambda line: line.cells.get("notebook", ""), lambda row: shown(row.hand_in.name)),
@@ -123,8 +135,9 @@ _LIKENESSES: list[tuple[Callable[[Line], str], Callable[[Row], str]]] = [
         lambda line: _student_and_sheet(_key(line), line.cells.get("sheet", "")),
         lambda row: _student_and_sheet(row.key, " and ".join(row.marks.sheets)),
     ),
+    (_student_without_the_sheet, lambda row: row.key.partition("-")[0]),
     (
-        lambda line: _key(line).partition("-")[0] if "sheet" not in line.cells else "",
-        lambda row: row.key.partition("-")[0],
+        lambda line: "" if "notebook" in line.cells else line.cells.get("student", "").casefold(),
+        lambda row: row.hand_in.student.name.casefold(),
     ),
 ]

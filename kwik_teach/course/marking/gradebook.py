@@ -92,6 +92,7 @@ class Gradebook:
         in_use = any(row.typed or row.words for row in [*self.rows, *gone])
         kept = [r for r in gone if r.typed or r.words or (in_use and r.key.partition("-")[0] not in present)]
         self.rows = sorted([*self.rows, *kept], key=lambda row: row.hand_in.student.name.casefold())
+        flags.settle(self.rows)
         return len(gone) - len(kept)
 
     def copy(self) -> "Gradebook":

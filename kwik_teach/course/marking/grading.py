@@ -65,6 +65,7 @@ def check_notebook(path: Path, settings: Settings, paper: Paper | None = None) -
     [row] = book.rows
     if row.marks.refusal:
         raise ValueError(f"{path} was {row.status}")
+    row.doubts["not yet handed in"] = ""  # so that the letter gives no final mark
     return reports.self_check(row) if public and not paper else reports.letter(row)
 
 

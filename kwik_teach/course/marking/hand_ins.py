@@ -40,6 +40,13 @@ class HandIn(NamedTuple):
     others: list[str]  # the student's files that are not notebooks or modules
     fault: str = ""  # why there is no notebook
 
+    @property
+    def is_late(self) -> bool:
+        """Canvas says so in the name. Moodle does not."""
+        return bool(
+            self.student.id and re.search(f"(?i)(^|_)late_{re.escape(self.student.id)}_", str(self.own_name))
+        )
+
 
 class _Owned(NamedTuple):
     file: File
@@ -60,6 +67,7 @@ def find(files: Iterable[File]) -> tuple[list[HandIn], list[PurePosixPath]]:
             owned[found[0]].append(found[1])
         else:
             loose.append(file)
+    _join_namesakes(owned)
     shared = {file.name.name: file.path for file in loose if file.path}
     hand_ins = [one for student, own in owned.items() for one in _handed_in(student, own, shared)]
     used = {hand_in.name for hand_in in hand_ins}
@@ -121,10 +129,23 @@ def _by_its_place(file: File, top: PurePosixPath) -> tuple[Student, _Owned] | No
     return Student(name), _Owned(file, own_name, PurePosixPath(*rest or [first]))
 
 
+def _join_namesakes(owned: dict[Student, list[_Owned]]) -> None:
+    """A loose file that has the name or the number of one student on the platform is that student's."""
+    on_the_platform = [student for student in owned if student.id]
+    for loose in [student for student in owned if not student.id]:
+        same = [s for s in on_the_platform if loose.name.casefold() in (s.name.casefold(), s.id)]
+        if len(same) == 1:
+            top = owned[same[0]][0].own_name.parts[0]
+            owned[same[0]] += [one._replace(own_name=top / one.own_name) for one in owned.pop(loose)]
+
+
 def _handed_in(student: Student, own: list[_Owned], shared: dict[str, Path]) -> list[HandIn]:
     """A hand-in for each of the student's notebooks, and each zip that could not be opened; or else one to say so."""
     files = [one for one in own if not (one.file.is_folder or _is_notebook(one.file))]
-    others = [one.as_saved.name or one.own_name.name for one in files if one.file.name.suffix != ".py"]
+    others = [str(one.as_saved) for one in files if one.as_saved.name and one.as_saved.suffix != ".py"]
+    others += [
+        one.own_name.name for one in files if not one.as_saved.name
+    ]  # text that was typed into the platform
     notebooks = [one for one in own if _is_notebook(one.file) and not _is_the_books(one.file)]
     first, top = own[0], PurePosixPath(own[0].own_name.parts[0])
     whole = HandIn(student, PurePosixPath(*_above(first)[0].parts, top), top, None, {}, others)
@@ -144,7 +165,8 @@ def _handed_in(student: Student, own: list[_Owned], shared: dict[str, Path]) -> 
         beside = shared if is_loose else under(PurePosixPath()) | under(as_saved.parent)
         found.append(HandIn(student, file.name, name, file.path, beside, others))
     is_the_books = student.name in work_folder.PARTS and any(_is_notebook(one.file) for one in own)
-    return found if found or is_the_books else [whole._replace(fault="there is no notebook")]
+    nothing = whole._replace(beside=under(PurePosixPath()), fault="there is no notebook")
+    return found if found or is_the_books else [nothing]
 
 
 def _is_notebook(file: File) -> bool:

@@ -1,7 +1,6 @@
 """Mark notebooks: try the sandbox and the examiners, then run each notebook, and again without whatever stops it."""
 
 import contextlib
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
@@ -99,7 +98,7 @@ def _preload(handed_in: Iterable[Submission]) -> list[str]:
 
 
 def _progress(steps: Iterable[Any], total: int, unit: str) -> Iterable[Any]:
-    return tqdm(steps, total=total, unit=unit) if total > 2 and sys.stderr.isatty() else steps
+    return tqdm(steps, total=total, unit=unit) if total > 2 else steps
 
 
 class _Marker:

@@ -14,7 +14,7 @@ from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from kwik_teach.course.files import digest
-from kwik_teach.course.marking.archives import PICTURES
+from kwik_teach.course.marking.archives import PDF, PICTURES
 from kwik_teach.course.marking.proofs import Answer, Proof
 from kwik_teach.course.marking.reports import number, printable
 from kwik_teach.course.marking.rows import COMMENT, Row, shown
@@ -56,14 +56,15 @@ def _unlinked(text: str) -> str:
 
 def _entry(table_row: int, row: Row, proof: Proof, made: dict[str, bytes]) -> dict[str, Any]:
     answer, mark = row.answers[proof], row.numbers()[proof.column]
+    pictures = _Pictures(row, made)
     return {
         "row": table_row,
         "student": shown(row.hand_in.student.name),
         "notebook": shown(row.hand_in.name),
         "flags": [*row.doubts, *row.notes, *filter(None, [row.marks.refusal])],
-        "others": list(map(shown, row.hand_in.others[:10])),
+        "others": {shown(name): pictures.copy_of(name) for name in row.hand_in.others[:10]},
         "answer": answer,
-        "html": answer and _rendered(answer, _Pictures(row, made)),
+        "html": answer and _rendered(answer, pictures),
         "mark": None if mark is None else number(mark),
         "comment": row.words.get(f"{proof.column} {COMMENT}"),
     }
@@ -92,7 +93,7 @@ def _with_dollars(found: re.Match[str]) -> str:
 
 
 class _Pictures:
-    """Copies a student's pictures to the files that are `made`. Nothing is ever fetched from the network."""
+    """Copies a student's pictures and PDFs to the files that are `made`. Nothing is ever fetched from the network."""
 
     def __init__(self, row: Row, made: dict[str, bytes]) -> None:
         self.beside, self.made = row.hand_in.beside, made
@@ -107,7 +108,13 @@ class _Pictures:
                 bundle = cell.attachments[name.removeprefix("attachment:")]
                 kinds = [kind for kind in ("png", "jpeg", "gif") if f"image/{kind}" in bundle]
                 return self.decoded(kinds[0], "".join(bundle[f"image/{kinds[0]}"])) if kinds else None
-        elif (suffix := PurePosixPath(name).suffix.lower()) in PICTURES and name in self.beside:
+        elif PurePosixPath(name).suffix.lower() in PICTURES:
+            return self.copy_of(name)
+        return None
+
+    def copy_of(self, name: str) -> str | None:
+        """A browser goes by the suffix, so whatever the file holds, it is shown as a picture or a PDF or not at all."""
+        if (suffix := PurePosixPath(name).suffix.lower()) in (*PICTURES, PDF) and name in self.beside:
             with contextlib.suppress(OSError):
                 if (path := self.beside[name]).stat().st_size <= LARGEST_FILE:
                     return self._kept(path.read_bytes(), suffix)

@@ -12,6 +12,10 @@ from kwik_teach.course.marking.submissions import Cell, cells_of
 A_PROOF = re.compile(r"(?i)\bproof\b")  # in a heading
 
 _HEADING = re.compile(r"(?m)^ {0,3}#{1,4} +(\S.{0,300})$")
+_DIRECTIONS = re.compile(r"> \*\*How (to work on this sheet|it is marked)\.")
+_MENTION = (
+    r"(?im)(?:proof|question|problem|exercise|answer|\bq)\W{{0,9}}(?:(?:of|to|for) )?{0}\b|^\W{{0,9}}{0}[.):]"
+)
 _WORTH = re.compile(r"(?i)\((\d+(?:\.\d+)?) (?:mark|point)s?\)")
 _NUMBER = re.compile(r"(?i)(?:proof )?(\d+|[a-z])\. ")
 
@@ -34,14 +38,14 @@ class Proof(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """If the proof's heading was not `found`, the cells are all the student's prose that belongs to no other proof."""
+    """What is written under a proof's heading. If there is a `doubt`, it is prose from elsewhere in the notebook."""
 
     cells: list[Cell]
-    found: bool = True
+    doubt: str = ""
 
     @property
     def is_blank(self) -> bool:
-        return self.found and not self.cells
+        return not (self.cells or self.doubt)
 
 
 class Questions:
@@ -71,9 +75,19 @@ class Questions:
             title = begins or title
             own = self._own_words(cell, is_question=bool(begins))
             written.setdefault(title, []).extend([cell._replace(source=own)] * bool(own))
-        titles = {proof: _title(proof.heading) for proof in self.proofs}
-        rest = [c for t in written if t not in titles.values() for c in written[t] if c.kind != "code"]
-        return {proof: Answer(written.get(title, rest), title in written) for proof, title in titles.items()}
+        return {proof: self._answer(proof, written) for proof in self.proofs}
+
+    def _answer(self, proof: Proof, written: dict[str, list[Cell]]) -> Answer:
+        if own := written.get(_title(proof.heading)):
+            return Answer(own)
+        of_proofs, elsewhere = {_title(other.heading) for other in self.proofs}, []
+        for title, cells in written.items():
+            prose = [cell for cell in cells if cell.kind != "code"]
+            is_named = any(re.search(_MENTION.format(proof.number), cell.source) for cell in prose)
+            elsewhere += prose * (title not in of_proofs or is_named or len(prose) > 1)
+        if own is None:
+            return Answer(elsewhere, "Its heading is not in the notebook.")
+        return Answer(elsewhere, "Nothing is written under its heading." * bool(elsewhere))
 
     def _pieces(self, cells: Sequence[Cell]) -> Iterator[tuple[str, Cell]]:
         """The cells, cut at each heading of the sheet's. A piece that begins with one comes with its title."""
@@ -89,7 +103,7 @@ class Questions:
         text = cell.source.replace(BLANK_FOR_A_PROOF, "").strip()
         if is_question:
             return "\n\n".join(part for part in _paragraphs(text) if _plain(part) not in self.printed)
-        return "" if _plain(text) in self.printed else text
+        return "" if _plain(text) in self.printed or _DIRECTIONS.match(text) else text
 
 
 @functools.cache

@@ -61,7 +61,7 @@ class Record:
         version = {
             "automatic": row.automatic(),
             "answers": answer_digests(row),
-            "refused": bool(row.marks.refusal),
+            "lacked the sheet": row.lacks_the_sheet,
         }
         key = f"{row.key}-{short_digest(json.dumps(version), 6)}"
         self.versions[key] = version

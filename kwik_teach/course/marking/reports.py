@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from kwik_teach.course.marking.marks import Credit
 from kwik_teach.course.marking.proofs import Proof
-from kwik_teach.course.marking.rows import COMMENT, FINAL, TOTAL, Row, shown
+from kwik_teach.course.marking.rows import ADJUSTMENT, COMMENT, FINAL, TOTAL, Row, shown
 
 MAX_NOTES = 20  # about a notebook's own code, in its letter
 MOST_CHANGES = 20  # that the summary lists
@@ -17,18 +17,14 @@ _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 def letter(row: Row) -> str:
     """Each mark with its reasons, and what went wrong in the notebook's own code. It quotes no solution."""
-    marks, numbers, name = row.marks, row.numbers(), shown(row.hand_in.name.name and row.hand_in.name)
-    name = name or shown(row.hand_in.student.name)
-    if marks.refusal:
-        opening = [f"{name} was {marks.status}."]
-    else:
-        total = _out_of(numbers[TOTAL], sum(row.tasks.values())) or "no total yet"
-        opening = [f"{name}: {total} on the tasks of sheet {' and '.join(marks.sheets)}"]
-    if final := _out_of(numbers[FINAL], row.out_of):
-        opening.insert(0, f"Your final mark is {final}.")
+    marks = row.marks
+    if row.is_passed_over:
+        return printable(
+            f"{_name(row)} does not count, because another of your notebooks was marked in its place."
+        )
     has_proofs = not marks.refusal or any(proof.column in row.typed for proof in row.answers)
     parts = [
-        *opening,
+        *_opening(row),
         *filter(None, row.doubts.values()),
         *[_quoted("Your lecturer writes:", row.words.get(COMMENT, ""))] * (COMMENT in row.words),
         *[_task(row, task) for task in row.tasks if task in marks.verdicts or task in row.typed],
@@ -37,6 +33,28 @@ def letter(row: Row) -> str:
         *[f"To draw the same cases again, use --seed {marks.seed}."] * bool(marks.seed and not marks.credit),
     ]
     return printable("\n\n".join(parts))
+
+
+def _opening(row: Row) -> Iterator[str]:
+    numbers = row.numbers()
+    if final := _out_of(numbers[FINAL], row.out_of):
+        if FINAL in row.typed:
+            yield f"Your final mark is {final}. Your lecturer set it, so it need not be the sum of the marks below."
+        elif adjustment := row.typed.get(ADJUSTMENT):
+            yield f"Your final mark is {final}. That includes your lecturer's adjustment of {adjustment:+g}."
+        else:
+            yield f"Your final mark is {final}."
+    total = _out_of(numbers[TOTAL], sum(row.tasks.values())) or "no total yet"
+    if not row.marks.refusal:
+        yield f"{_name(row)}: {total} on the tasks of sheet {' and '.join(row.marks.sheets)}"
+    elif numbers[TOTAL]:
+        yield f"{_name(row)}: {total} on the tasks, which your lecturer marked."
+    else:
+        yield f"{_name(row)} was {row.marks.status}."
+
+
+def _name(row: Row) -> str:
+    return shown(row.hand_in.name if row.hand_in.name.parts else row.hand_in.student.name)
 
 
 def self_check(row: Row) -> str:
@@ -62,7 +80,13 @@ def _task(row: Row, task: str) -> str:
             feedback,
         ]
     if task in row.typed:
-        lines.append(f"Your lecturer has set this task's mark to {number(row.typed[task])}.")
+        given = f"{task}: {_out_of(row.typed[task], row.tasks[task])}, as marked by your lecturer."
+        was_marked = row.marks.score(task) is not None
+        return (
+            _quoted(f"{given} The automatic check had said:", "\n".join(lines).strip())
+            if was_marked
+            else given
+        )
     return "\n".join(filter(None, lines))
 
 
@@ -74,10 +98,8 @@ def _part(part: Credit) -> str:
 def _proof(row: Row, proof: Proof) -> str:
     answer, mark = row.answers[proof], _out_of(row.numbers()[proof.column], proof.worth)
     lines = [f"{proof.heading}: {mark or 'for your lecturer to mark'}"]
-    if answer and proof.column not in row.typed and (answer.is_blank or not answer.found):
-        lines.append(
-            "Nothing is written under its heading." if answer.found else "Its heading is not in the notebook."
-        )
+    if answer and proof.column not in row.typed and (answer.is_blank or answer.doubt):
+        lines.append(answer.doubt or "Nothing is written under its heading.")
     if comment := row.words.get(f"{proof.column} {COMMENT}"):
         lines.append(_quoted("Your lecturer writes:", comment))
     return "\n".join(lines)
@@ -102,25 +124,39 @@ def _out_of(mark: float | None, worth: float | None) -> str:
 
 
 def summary(rows: Sequence[Row], ignored: Sequence[PurePosixPath], seed: int) -> list[str]:
-    """Each row whose status is not ok, the files that were not marked, and the counts."""
-    names = [shown(row.hand_in.name if row.hand_in.name.parts else row.hand_in.student.name) for row in rows]
-    lines = [f"{name}: {row.status}" for name, row in zip(names, rows, strict=True) if row.status != "ok"]
+    """Each row that still needs a look, the files that were not marked, and the counts."""
+    flagged = [row for row in rows if row.status != "ok"]
+    open_rows = [row for row in flagged if not _is_dealt_with(row)]
+    lines = [f"{_name(row)}: {row.status}" for row in open_rows]
+    if dealt_with := len(flagged) - len(open_rows):
+        lines.append(f"{dealt_with} rows that you have already marked have a status too")
     if ignored:
-        some = ", ".join([*map(shown, ignored[:5]), *["..."] * (len(ignored) > 5)])
-        lines.append(f"passed over {len(ignored)} that are nobody's work, or are the book's own: {some}")
-    numbers = [row.numbers() for row in rows]
-    if unfinished := sum(cells[TOTAL] is None for cells in numbers):
-        lines.append(f"{unfinished} have no total, since a task could not be marked")
-    marked, students = (
-        sum(not row.marks.refusal for row in rows) - unfinished,
-        {r.hand_in.student for r in rows},
-    )
+        lines.append(
+            f"passed over {len(ignored)} that are nobody's work, or are the book's own: {_some(ignored)}"
+        )
+    if unfinished := sum(row.numbers()[TOTAL] is None for row in rows):
+        lines.append(
+            f"{unfinished} have no total, since a task could not be marked: `kwik-teach check` says why"
+        )
+    marked = sum(not row.marks.refusal for row in rows) - unfinished
+    students = len({row.hand_in.student for row in rows})
+    lines.append(f"marked {marked} of {len(rows)} hand-ins, from {students} students, with --seed {seed}")
+    waiting = [
+        row.hand_in.student.name for row in rows if row.numbers()[FINAL] is None and not row.is_passed_over
+    ]
     lines.append(
-        f"marked {marked} of {len(rows)} hand-ins, from {len(students)} students, with --seed {seed}"
+        f"{len(waiting)} have no final mark yet: {_some(waiting)}" if waiting else "everyone has a final mark"
     )
-    waiting = sum(cells[FINAL] is None for cells in numbers)
-    lines.append(f"{waiting} have no final mark yet" if waiting else "every row has a final mark")
     return list(map(printable, lines))
+
+
+def _is_dealt_with(row: Row) -> bool:
+    is_news = bool(row.notes) and not row.is_absent
+    return row.is_passed_over or bool(row.typed and row.numbers()[FINAL] is not None and not is_news)
+
+
+def _some(names: Sequence[PurePosixPath | str]) -> str:
+    return ", ".join([*map(shown, names[:5]), *["..."] * (len(names) > 5)])
 
 
 def changes(changed: Sequence[str], dropped: int) -> list[str]:

@@ -11,27 +11,41 @@ from kwik_teach.course.marking.hand_ins import HandIn, Student
 from kwik_teach.course.marking.marks import Marks, total_of
 from kwik_teach.course.marking.proofs import Answer, Proof
 
-TOTAL, FINAL, COMMENT = "total", "final", "comment"
+TOTAL, ADJUSTMENT, FINAL, COMMENT = "total", "adjustment", "final", "comment"
+WRONG_SHEET, SECOND = "wrong sheet", "second hand-in"
 
 
 @dataclass
 class Row:
-    """`typed` holds marks and `words` holds everything else that the lecturer typed, each by its column."""
+    """One hand-in's marks.
+
+    Args:
+        key: finds the row again, whatever a spreadsheet does to names.
+        tasks: those that it should answer, and what each is worth.
+        answers: what is written for each proof, or None if there is no notebook to read.
+        typed: the marks that the lecturer typed, by column.
+        words: everything else that the lecturer typed, by column.
+        doubts: about whether the row counts, each with a sentence for the letter.
+        notes: for the status alone.
+        is_absent: it comes from the last table, and not from a file.
+        is_passed_over: the lecturer marked another of the student's notebooks.
+    """
 
     hand_in: HandIn
     marks: Marks
-    key: str = ""  # which finds the row again, whatever a spreadsheet does to names
-    answers: dict[Proof, Answer | None] = field(default_factory=dict)  # None if there is no notebook to read
+    key: str = ""
+    tasks: dict[str, float] = field(default_factory=dict)
+    answers: dict[Proof, Answer | None] = field(default_factory=dict)
     typed: dict[str, float] = field(default_factory=dict)
     words: dict[str, str] = field(default_factory=dict)
-    doubts: dict[str, str] = field(
-        default_factory=dict
-    )  # about whether the row counts, and a sentence on each
-    notes: list[str] = field(default_factory=list)  # for the status alone
-    tasks: dict[str, float] = field(
-        default_factory=dict
-    )  # those that it should answer, and what each is worth
-    is_absent: bool = False  # it comes from the last table, and not from a file
+    doubts: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    is_absent: bool = False
+    is_passed_over: bool = False
+
+    @property
+    def lacks_the_sheet(self) -> bool:
+        return bool(self.marks.refusal) or WRONG_SHEET in self.doubts
 
     def automatic(self) -> dict[str, float | None]:
         """Each mark as the marker has it. The sums count what was typed in the columns that they add up."""
@@ -43,7 +57,8 @@ class Row:
             cells[proof.column] = 0 if answer and answer.is_blank and not could_be_elsewhere else None
         summed = [TOTAL, *[proof.column for proof in self.answers]]
         is_undecided = (self.doubts or self.marks.refusal) and not self.typed
-        cells[FINAL] = None if is_undecided else total_of(self.typed.get(c, cells[c]) for c in summed)
+        final = total_of([*[self.typed.get(c, cells[c]) for c in summed], self.typed.get(ADJUSTMENT, 0)])
+        cells[ADJUSTMENT], cells[FINAL] = None, None if is_undecided or final is None else max(final, 0)
         return cells
 
     def numbers(self) -> dict[str, float | None]:
@@ -93,13 +108,21 @@ def doubt(rows: Sequence[Row], expected: Sequence[str]) -> None:
             and not set(expected) & set(row.marks.sheets)
             and not row.marks.refusal
         ):
-            row.doubts["wrong sheet"] = f"The sheet that was set is {' and '.join(expected)}."
+            row.doubts[WRONG_SHEET] = f"The sheet that was set is {' and '.join(expected)}."
         for sheet in row.marks.sheets:
             together[row.hand_in.student, sheet].append(row)
     for twins in together.values():
         for row in twins if len(twins) > 1 else []:
             sentence = f"You handed in {len(twins)} notebooks for this sheet, and each has its own letter."
-            row.doubts["second hand-in"] = sentence
+            row.doubts[SECOND] = sentence
+
+
+def settle(rows: Sequence[Row]) -> None:
+    """Of a student's two notebooks for one sheet, the one that has no marks typed gives way to the one that has."""
+    chosen = {(row.hand_in.student, *row.marks.sheets) for row in rows if row.typed}
+    for row in rows:
+        if SECOND in row.doubts and not row.typed and (row.hand_in.student, *row.marks.sheets) in chosen:
+            row.is_passed_over = True
 
 
 def shown(path: Path | PurePosixPath | str) -> str:

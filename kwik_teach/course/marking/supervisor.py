@@ -17,6 +17,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import psutil
@@ -99,7 +100,12 @@ class Supervisor:
                 target=_child, args=(far_end, variables, sandbox, function, arguments)
             )
             # Not from the current folder, which may be the class's: libraries read their settings there.
-            with _LOCK, _environment(_plain_variables()), contextlib.chdir(Path(__file__).parent):
+            with (
+                _LOCK,
+                _environment(_plain_variables()),
+                _no_script(),
+                contextlib.chdir(Path(__file__).parent),
+            ):
                 process.start()
             far_end.close()
             family = _Family(process.pid)
@@ -232,6 +238,16 @@ def _environment(variables: dict[str, str]) -> Iterator[None]:
         yield
     finally:
         _set_environment(ours)
+
+
+@contextlib.contextmanager
+def _no_script() -> Iterator[None]:
+    """Or `multiprocessing` runs our script's imports again in each child, which takes longer than marking does."""
+    ours, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = ours
 
 
 def _set_environment(variables: dict[str, str]) -> None:

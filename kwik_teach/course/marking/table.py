@@ -13,21 +13,15 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from kwik_teach.course.marking.proofs import Proof
 from kwik_teach.course.marking.reports import number, printable
-from kwik_teach.course.marking.rows import COMMENT, FINAL, TOTAL, Row, shown
+from kwik_teach.course.marking.rows import ADJUSTMENT, COMMENT, FINAL, TOTAL, Row, shown
 
 KEY = "key"
-DESCRIBING = (
-    "notebook",
-    "status",
-    "student",
-    "student id",
-    "sheet",
-    "out of",
-    KEY,
-)  # which the marker alone fills
+# The columns that the marker alone fills.
+DESCRIBING = "notebook", "status", "student", "student id", "sheet", "late", "out of", KEY
 WORKBOOKS = ".xlsx", ".xlsm", ".xls", ".ods"
 LARGEST = 50_000_000  # bytes
 
+_LAST = COMMENT, ADJUSTMENT, FINAL
 _PROOF = re.compile(r"(?i)((?:\w+ )?proof \w+(?: comment)?)(?: ?\(of [\d.,]+\))?")
 _FORMULA = re.compile(r"\s*[-=+@]")
 
@@ -44,11 +38,13 @@ def written(rows: Sequence[Row], keys: Sequence[str], tasks: Sequence[str]) -> s
     proofs = sorted(
         {proof for row in rows for proof in row.answers}, key=lambda p: (p.sheet, len(p.number), p)
     )
-    columns = {name: name for name in ["notebook", *tasks, TOTAL, "status", "student", "student id", "sheet"]}
+    columns = {
+        name: name for name in ["notebook", *tasks, TOTAL, "status", "student", "student id", "sheet", "late"]
+    }
     for proof in proofs:
         columns |= {proof.column: _heading(proof), f"{proof.column} {COMMENT}": f"{proof.column} {COMMENT}"}
-    others = [name for row in rows for name in [*row.typed, *row.words] if name not in (COMMENT, FINAL)]
-    columns |= {name: name for name in [COMMENT, FINAL, "out of", *others, KEY] if name not in columns}
+    others = [name for row in rows for name in [*row.typed, *row.words] if name not in _LAST]
+    columns |= {name: name for name in [*_LAST, "out of", *others, KEY] if name not in columns}
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(map(_cell, columns.values()))
@@ -69,6 +65,7 @@ def _description(row: Row) -> dict[str, Any]:
         "student": shown(row.hand_in.student.name),
         "student id": row.hand_in.student.id,
         "sheet": " and ".join(row.marks.sheets),
+        "late": "yes" * row.hand_in.is_late,
         "out of": row.out_of,
     }
 
@@ -137,7 +134,7 @@ def _columns(headings: Iterable[str]) -> list[str]:
     names = []
     for n, heading in enumerate(headings, 1):
         name = " ".join(unicodedata.normalize("NFKC", heading).split()).removeprefix("'") or f"column {n}"
-        is_ours = name.lower() in (*DESCRIBING, TOTAL, FINAL, COMMENT)
+        is_ours = name.lower() in (*DESCRIBING, TOTAL, *_LAST)
         names.append(
             proof[1].lower() if (proof := _PROOF.fullmatch(name)) else name.lower() if is_ours else name
         )
@@ -146,8 +143,9 @@ def _columns(headings: Iterable[str]) -> list[str]:
 
 def mark_in(line: Line, column: str, most: float | None) -> float:
     """The number in a cell, written with a point or a comma, or an error that says where it is."""
-    text = line.cells[column]
-    if not re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?", text):
+    text = line.cells[column].replace("−", "-")
+    sign = "[-+]?" if column == ADJUSTMENT else r"\+?"
+    if not re.fullmatch(sign + r"(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?", text):
         raise ValueError(
             f"{line.place}: {column} is {text!r}, and should be a number such as 3 or 3.5, or empty"
         )

@@ -8,7 +8,7 @@ import broken_examiners
 import pytest
 from made_up_class import SOLVED, TASKS, edited, game, hand_in, has_sandbox, mark_all, read_table, scores
 
-from kwik_teach.course import examiners
+from kwik_teach.course import checking, examiners
 from kwik_teach.course.content import BOOK
 from kwik_teach.course.marking import grading, marker
 from kwik_teach.engine.compiler import cache_folder
@@ -65,6 +65,14 @@ def test_broken_examiners_leave_empty_cells(tmp_path, monkeypatch):
     assert "no total yet" in letter
     assert "✗" not in letter
     assert "what the solution returned" not in letter
+
+
+def test_a_result_that_an_examiner_cannot_unpack_is_the_students_fault():
+    def examine(answer, rng):
+        _, _ = answer()
+
+    verdict = checking.judge("pair", examine, lambda: [1, 2, 3], 0)
+    assert (verdict.status, verdict.flag) == ("wrong", "unusable answer")
 
 
 def test_a_process_that_cannot_start_gives_no_mark(tmp_path, monkeypatch):

@@ -213,7 +213,10 @@ def test_greek_is_marked_intact_in_an_ascii_locale(tmp_path):
     notebook = edited(SOLVED, 'ε = δ = "⊥"; raise ValueError(ε + δ)')
     hand_in(tmp_path / "class", {"all.zip": zipped({"Ζωή/ε.ipynb": notebook})})
     ascii_only = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    command = [sys.executable, "-c", "from kwik_teach.cli import main; main()", "grade", "class"]
+    hand_in(
+        tmp_path, {"script.py": "from kwik_teach.cli import main; main()"}
+    )  # which no child may run again
+    command = [sys.executable, "script.py", "grade", "class"]
     command += ["--unconfined"] * (not has_sandbox())
     subprocess.run(command, cwd=tmp_path, env=ascii_only, check=True)
     (letter,) = [path.read_text("utf-8") for path in tmp_path.glob("*-feedback/**/*.txt")]

@@ -75,8 +75,15 @@ def test_an_answer_that_may_be_elsewhere_does_not_get_0(tmp_path):
     page, _, row = page_of(tmp_path, edited(proved(BLANK, "Mine."), replace=(HEADING, "")))
     assert "heading is not in the notebook" in page.article.text
     assert "Mine." in page.article.text
-    assert [row.numbers()[f"5a proof {n}"] for n in (5, 6)] == [None, 0]
-    page, _, row = page_of(tmp_path, BLANK, others=["proofs.pdf"])
+    assert [row.numbers()[f"5a proof {n}"] for n in (5, 6)] == [None, None]
+    for misplaced in (
+        added(BLANK, "Mine.", after='check("Parity'),
+        proved(BLANK, "", "Six.\n\nProof of 5: Mine."),
+    ):
+        page, _, row = page_of(tmp_path, misplaced)
+        assert ("Mine." in page.article.text, row.numbers()["5a proof 5"]) == (True, None)
+    page, files, row = page_of(tmp_path, BLANK, {"proofs.pdf": tmp_path / "a.ipynb"}, ["proofs.pdf"])
+    assert files[page.article.a["href"]] == BLANK.encode()
     assert "also handed in: proofs.pdf" in page.article.text
     assert [row.numbers()[f"5a proof {n}"] for n in (5, 6)] == [None, None]
 

@@ -202,6 +202,50 @@ def test_a_0_for_a_missing_notebook_gives_way_when_the_notebook_comes(capsys):
     assert "the final of 0 that you typed is cleared" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize(
+    ("typed", "final"), [({"final": "12"}, "12"), ({"total": "4", FIVE: "3", SIX: "3"}, "10")]
+)
+def test_a_sum_that_is_typed_in_a_new_row_is_kept(typed, final):
+    grade()
+    type_in(TABLE, {"Pat": typed})
+    assert [grade()["Pat"]["final"] for _ in range(2)] == [final, final]
+
+
+def test_a_penalty_goes_on_following_the_marks():
+    grade()
+    type_in(TABLE, {"Zoë": TYPED["Zoë"] | {"adjustment": "-2"}, "idle": {"adjustment": "-5"}})
+    assert finals(grade()) == {"idle": "0", "Zoë": "8.5", "李明": ""}
+    type_in(TABLE, {"Zoë": {FIVE: "5"}})
+    assert grade()["Zoë"]["final"] == "10"
+    assert "adjustment of -2" in letter("Zoë")
+
+
+def test_the_right_sheet_and_a_notebook_sent_by_mail_take_the_place_of_what_came_first():
+    others = {f"s{n}_{n}_50{n}_a.ipynb": BLANK for n in (1, 2, 3)} | {"mailer_12_602_a.pdf": ""}
+    Path("class.zip").write_bytes(zipped(others | {"lost_11_601_b.ipynb": WEEK_2}))
+    grade("class.zip")
+    type_in(TABLE, {"lost": {"final": "0"}, "mailer": {"final": "0"}})
+    grade("class.zip")
+    hand_in(
+        Path(), {"class.zip": zipped(others | {"lost_LATE_11_701_a.ipynb": BLANK}), "Mailer.ipynb": BLANK}
+    )
+    rows = grade("class.zip", "Mailer.ipynb")
+    assert len(read_table(TABLE)) == len(list(Path("marks-feedback").iterdir())) == 5
+    assert [rows["lost"][column] for column in ("final", "late", "status")] == ["3", "yes", "ok"]
+    assert (rows["mailer"]["student id"], rows["mailer"]["total"], rows["mailer"]["late"]) == ("12", "3", "")
+    assert "3 of 4" in letter("mailer_12_602_a.pdf-Mailer")
+
+
+def test_of_two_hand_ins_the_one_that_is_marked_counts(capsys):
+    hand_in(Path("twice"), {"doe_1_5_a.ipynb": ANSWERED, "doe_1_6_b.ipynb": ANSWERED})
+    grade("twice")
+    type_in(TABLE, {"doe": {FIVE: "1", SIX: "1"}})
+    grade("twice")
+    assert [row["final"] for row in read_table(TABLE).values()] == ["5", ""]
+    assert "does not count" in letter("doe_1_6_b")
+    assert "everyone has a final mark" in capsys.readouterr().out
+
+
 def test_a_mark_typed_over_the_markers_is_kept_until_it_is_emptied():
     grade()
     type_in(TABLE, {"idle": {"ParityLearner": "0.5"}, "Zoë": {"final": "9"}})
@@ -209,7 +253,7 @@ def test_a_mark_typed_over_the_markers_is_kept_until_it_is_emptied():
         rows = grade()
         assert (rows["idle"]["total"], rows["idle"]["status"]) == ("3.5", "ParityLearner typed by hand")
         assert finals(rows) == {"idle": "3.5", "Zoë": "9", "李明": ""}
-    assert "has set this task's mark to 0.5" in letter("idle")
+    assert "ParityLearner: 0.5 of 1, as marked by your lecturer" in letter("idle")
     type_in(TABLE, {"idle": {"ParityLearner": ""}})
     assert grade()["idle"]["final"] == "3"
 

@@ -37,12 +37,14 @@ MARKER = "86421357"
 PLANTED = {
     ".md": [
         ("    others = len(P) - 1", f"    others = len(P) - 1 + 0 * {MARKER}"),
+        ("and one proof.", f"and one proof. <!-- {MARKER} -->"),
         ("Fix a policy", f"Fix {MARKER} a policy"),
         ("**Rubric (4 marks).**", f"**Rubric (4 marks).** {MARKER}"),
     ],
     ".py": [
         ('"""The homework\'s', f'"""{MARKER} The homework\'s'),
         ("    for n in 2, 3, 3, 4, 8:", f"    for n in 2, 3, 3, 4, 8:  # {MARKER}"),
+        ('"""There are many', f'"""{MARKER} There are many'),
         ("    for low, high in cases:", f"    for low, high in cases:  # {MARKER}"),
         (
             "    Trial(answer, rewards=[], ",
@@ -131,7 +133,7 @@ def test_each_part_earns_its_points(course):
 
 
 def test_nothing_planted_reaches_the_notebook_the_letters_or_the_table(course):
-    assert sum(path.read_text("utf-8").count(MARKER) for path in course.private.iterdir()) == 9
+    assert sum(path.read_text("utf-8").count(MARKER) for path in course.private.iterdir()) == 11
     assert "ValueError: ([None], 1)" in course.letters["nosy"]  # it found the public examiners, and only them
     assert course.letters["nosy"].count("PermissionError") == 2 * has_sandbox()
     assert [path.name for path in (course.root / "out").iterdir()] == ["week3.ipynb"]
@@ -187,7 +189,7 @@ def test_assigning_again_replaces_only_an_unedited_notebook(course, tmp_path):
         ((".md", "return sum(gamma", "return sum((gamma"), "syntax error in cell"),
         (
             (".md", "return sum(gamma", "return sun(gamma"),
-            "fails the hidden examiner of episode_return|has 0 that",
+            "(?s)fails the examiner ordinary_episodes.*NameError",
         ),
         ((".md", " (4 marks)\n", "\n"), "needs its marks"),
         (
