@@ -22,6 +22,8 @@ def cost_to_finish(answer: Any, rng: Generator) -> None:
         [(0, 2, 1), (0, 1, 3), (1, 2, -5)],  # and these two a search from the source
         [(0, 2, 2), (0, 1, 3), (1, 2, -2)],
         [(1, 3, 2.5), (0, 2, 0.5), (2, 3, 1000)],  # node 1 cannot be reached from node 0
+        [(0, 1, 2), (0, 1, 1), (0, 1, 3)],  # several edges join the same nodes
+        [(0, 1, 1), (1, 2, 2), (0, 2, 3), (1, 2, 2)],  # two routes tie, and an edge is listed twice
         chain,  # one pass through the edges, in one of these orders, settles only one more node
         chain[::-1],
         *[_random_map(n, rng) for n in (4, 4, 5, 5, 6, 7, 8)],
@@ -88,18 +90,26 @@ def deduced_cost(answer: Any, rng: Generator) -> None:
 
 def _check_deductions(answer: Any, X: np.ndarray, w: np.ndarray, inside: Any, outside: Any) -> None:
     for x in np.array(inside, float):
-        trial = Trial(answer, X=X, y=X @ w, x=x)
+        trial = _deduction(answer, X, w, x)
         trial.require(
             trial.result is not kwik.BOTTOM,
             "But x is a combination of the rows of X, so the equations determine its cost.",
         )
         trial.expect(x @ w)
     for x in np.array(outside, float):
-        trial = Trial(answer, X=X, y=X @ w, x=x)
+        trial = _deduction(answer, X, w, x)
         trial.require(
             trial.result is kwik.BOTTOM,
             "But x is outside the span of the rows of X, so any cost would be a guess. Return BOTTOM.",
         )
+
+
+def _deduction(answer: Any, X: np.ndarray, w: np.ndarray, x: np.ndarray) -> Trial:
+    trial = Trial(answer, X=X, y=X @ w, x=x)
+    trial.require(
+        not isinstance(trial.result, str), "That is a string. Return a number, or BOTTOM with no quotes."
+    )
+    return trial
 
 
 def least_squares_trap(answer: Any, rng: Generator) -> None:
@@ -107,7 +117,7 @@ def least_squares_trap(answer: Any, rng: Generator) -> None:
         trial = Trial(answer, ratio=ratio)
         town = _parallel_roads(trial)
         least = town.costs.min()
-        trial.require(least > 0, "Every road must cost more than 0.")
+        trial.require(least > 0, f"Every road must cost more than 0, but road {town.costs.argmin()} is free.")
         paid = until_settled(agents.LeastSquaresNavigator(town.map), town)[-1].cost
         trial.require(
             paid > least, "Least squares ends on the cheapest road. How can you make that road look dear?"
@@ -135,16 +145,25 @@ def longest_delay(answer: Any, rng: Generator) -> None:
 def _parallel_roads(trial: Trial) -> envs.Navigation:
     """The town of an answer (features, weights), in which each road runs straight from S to T."""
     try:
-        features, weights = trial.result
-        town = envs.Navigation(weights, [("S", "T", x) for x in features])
-    except (TypeError, ValueError) as error:
+        features, weights = (np.array(part, float) for part in map(list, trial.result))
+    except (TypeError, ValueError, OverflowError):
         trial.fail(
-            f"It should be a pair (features, weights), with one row of features for each road: {error}."
+            "It should be a pair (features, weights): a matrix with one row for each road, and a vector."
         )
     trial.require(
-        min(town.map.features.min(), town.weights.min()) >= 0, "No feature or weight may be negative."
+        features.ndim == 2 and features.size,
+        f"The features come first, as a matrix with one row for each road. Yours have shape {features.shape}.",
     )
-    return town
+    trial.require(
+        weights.shape == features.shape[1:],
+        f"With one weight for each feature, their shape should be {features.shape[1:]}, and not {weights.shape}.",
+    )
+    for name, array in ("features", features), ("weights", weights):
+        for place in np.argwhere(~(np.isfinite(array) & (array >= 0))).tolist():
+            trial.fail(
+                f"Every entry must be finite, and none negative, but {name}{place} is {array[tuple(place)]}."
+            )
+    return envs.Navigation(weights, [("S", "T", x) for x in features])
 
 
 TASKS = [cost_to_finish, deduced_cost, least_squares_trap, longest_delay]

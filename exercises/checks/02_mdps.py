@@ -85,9 +85,9 @@ def _check_bracket(answer: Any, mdp: FiniteMDP, V: np.ndarray) -> None:
     BV, V_star = backup(mdp, V), planning.policy_iteration(mdp).values
     trial = Trial(answer, V=V, BV=BV, gamma=mdp.gamma)
     allowed = mdp.gamma * np.ptp(BV - V) / (1 - mdp.gamma)
-    bracket = trial.numbers((2, len(V)))
-    trial.require(np.isfinite(bracket).all(), "Every entry of low and high should be a finite number.")
+    bracket = _bracket(trial, len(V))
     for s, (low, high) in enumerate(bracket.T):
+        trial.require(low <= high + 2 * ROUNDING, f"In state {s}, your low is above your high.")
         side, end = ("below your low", low) if V_star[s] < low else ("above your high", high)
         value, limit = apart(V_star[s], end, 4)
         trial.require(
@@ -103,24 +103,66 @@ def _check_bracket(answer: Any, mdp: FiniteMDP, V: np.ndarray) -> None:
         )
 
 
+def _arrays(trial: Trial, count: int, wanted: str) -> list[np.ndarray]:
+    """The result as so many arrays of floats."""
+    try:
+        arrays = [np.array(part, float) for part in trial.result]
+    except (TypeError, ValueError, OverflowError):
+        trial.fail(f"Return {wanted}. Each must hold only numbers, in rows of equal length.")
+    trial.require(len(arrays) == count, f"Return {wanted}. You returned {len(arrays)}.")
+    return arrays
+
+
+def _bracket(trial: Trial, n: int) -> np.ndarray:
+    ends = _arrays(trial, 2, "two arrays, low and high")
+    for name, end in zip(("low", "high"), ends, strict=True):
+        found = f"has shape {end.shape}" if end.ndim else "is a single number"
+        trial.require(
+            end.shape == (n,), f"Your {name} {found}. It should be an array like V, of shape {(n,)}."
+        )
+        for s in np.flatnonzero(~np.isfinite(end)):
+            trial.fail(f"Every entry should be a finite number, and {name}[{s}] is not.")
+    return np.array(ends)
+
+
+def _mdp_and_guess(trial: Trial, gamma: float) -> tuple[FiniteMDP, np.ndarray]:
+    """What an answer (T, R, V) describes. Faults are found here, since the student never calls FiniteMDP."""
+    T, R, V = _arrays(trial, 3, "three arrays, T[s, a, s'], R[s, a] and V[s]")
+    trial.require(
+        T.ndim == 3 and T.size and len(T) == T.shape[2],
+        f"The first array is T[s, a, s'], so its shape should be (states, actions, states), and not {T.shape}.",
+    )
+    trial.require(
+        R.shape in (T.shape[:2], T.shape),
+        f"The second array is R[s, a], so its shape should be {T.shape[:2]}, and not {R.shape}.",
+    )
+    trial.require(
+        V.size == len(T), f"The third array is V[s], so its shape should be {T.shape[:1]}, and not {V.shape}."
+    )
+    for s, a in np.argwhere(~((T.min(axis=2) >= 0) & (abs(T.sum(axis=2) - 1) <= 1e-5))):
+        trial.fail(f"T[{s}, {a}] is {T[s, a]}. It must be a distribution: no entry negative, and a sum of 1.")
+    for place in np.argwhere(~((R >= 0) & (R <= 1))).tolist():
+        trial.fail(f"Rewards must lie in [0, 1], but R{place} is {R[tuple(place)]}.")
+    for s in np.flatnonzero(~np.isfinite(V)):
+        trial.fail(f"Every value should be a finite number, and V[{s}] is not.")
+    return FiniteMDP(T, R, gamma), V.ravel()
+
+
 def misleading_values(answer: Any, rng: Generator) -> None:
     for gamma, epsilon in (0.9, 0.1), (0.5, 0.25), (0.2, 0.01), (0.2, 0.4), (0.99, 0.01), (0.99, 0.4):
         trial = Trial(answer, gamma=gamma, epsilon=epsilon)
-        try:
-            T, R, V = trial.result
-            mdp, V = FiniteMDP(T, R, gamma), np.ravel(np.array(V, float))
-            Q = lookahead(mdp, V)
-        except (TypeError, ValueError) as fault:
-            trial.fail(f"It should be three arrays, T[s, a, s'], R[s, a] and V[s]: {fault}.")
-        trial.require(mdp.task.reward_range == (0, 1), "Rewards must lie in [0, 1].")
+        mdp, V = _mdp_and_guess(trial, gamma)
         V_star = planning.policy_iteration(mdp).values
         error = abs(V - V_star).max()
         shown, allowed = apart(error, epsilon, 4)
         trial.require(
             error <= epsilon + ROUNDING,
-            f"V is {shown} away from V* = {V_star.round(4)}, which is more than ε = {allowed}.",
+            f"In state {abs(V - V_star).argmax()}, V is {shown} away from V* = {V_star.round(4)}, "
+            f"which is more than ε = {allowed}.",
         )
-        _check_loss(trial, mdp, Q, V_star, 0.95 * gamma * bounds.greedy_loss(epsilon, gamma=gamma))
+        _check_loss(
+            trial, mdp, lookahead(mdp, V), V_star, 0.95 * gamma * bounds.greedy_loss(epsilon, gamma=gamma)
+        )
 
 
 def _check_loss(trial: Trial, mdp: FiniteMDP, Q: np.ndarray, V_star: np.ndarray, target: float) -> None:
@@ -129,13 +171,14 @@ def _check_loss(trial: Trial, mdp: FiniteMDP, Q: np.ndarray, V_star: np.ndarray,
     luckiest = planning.policy_iteration(FiniteMDP(mdp.transitions, mdp.rewards, mdp.gamma, allowed=greedy))
     loss = abs(V_star - luckiest.values).max().round(10)
     shown, wanted = apart(loss, target, 4)
-    subject = "The greedy policy"
+    subject, hint = "The greedy policy", "A worse action must look strictly better."
     if (greedy & (lookahead(mdp, V_star) < V_star[:, None] - ROUNDING))[greedy.sum(axis=1) > 1].any():
         subject = "Some actions tie, and you may not rely on how a tie is broken. The best greedy policy"
+    elif loss > ROUNDING:
+        hint = "It does take a worse action. How much worse can that action be, and how often is it taken?"
     trial.require(
         loss >= target - ROUNDING,
-        f"{subject}, {luckiest.policy}, loses {shown}, and the target is {wanted}. "
-        "A worse action must look strictly better. How much worse can it be, and how often is it taken?",
+        f"{subject}, {luckiest.policy}, loses {shown}, and the target is {wanted}. {hint}",
     )
 
 

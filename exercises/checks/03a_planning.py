@@ -26,6 +26,7 @@ def _cases(rng: Generator) -> Iterator[tuple[FiniteMDP, np.ndarray, list[int]]]:
         (one, [6], [0, 0]),
         (three, [4, -1, 2], [2, 0, 2, 1]),
         (two, [1, 2], []),
+        (FiniteMDP(np.ones((1, 2, 1)), [[1, 1]], 0.5), [1], [0]),  # the actions tie
     ]
     for mdp, V, order in fixed:
         yield mdp, np.array(V, float), order
@@ -94,7 +95,8 @@ def lean_priorities(answer: Any, rng: Generator) -> None:
 def _check_priorities(answer: Any, mdp: FiniteMDP, rng: Generator) -> None:
     trial, allowed = Trial(answer, mdp=mdp), np.count_nonzero(mdp.rewards.max(axis=1))
     H = trial.numbers((mdp.n_states,))
-    trial.require(np.isfinite(H).all() and H.min() >= 0, "Priorities must be finite, and none negative.")
+    for s in np.flatnonzero(~(np.isfinite(H) & (H >= 0))):
+        trial.fail(f"Priorities must be finite, and none negative, but state {s} has {H[s]:g}.")
     trial.require(
         np.count_nonzero(H) <= allowed,
         f"The number of positive priorities is {np.count_nonzero(H)}, and it may be at most {allowed}. "
@@ -115,12 +117,7 @@ def _check_priorities(answer: Any, mdp: FiniteMDP, rng: Generator) -> None:
 def false_dawn(answer: Any, rng: Generator) -> None:
     for k in 1, 2, 3, 10, 49, 99, 200:
         trial = Trial(answer, k=k)
-        mdp = trial.result
-        trial.require(isinstance(mdp, FiniteMDP), "It should be a FiniteMDP.")
-        trial.require(
-            mdp.n_states <= 3 and 0 <= mdp.rewards.min() <= mdp.rewards.max() <= 1 and mdp.gamma <= 0.9999,
-            "Use at most three states, rewards in [0, 1] and gamma at most 0.9999.",
-        )
+        mdp = _small_mdp(trial)
         Q = mdp.rewards  # the lookahead from V = 0
         policy = _first_best(Q)
         for t in range(1, k + 1):
@@ -137,6 +134,16 @@ def false_dawn(answer: Any, rng: Generator) -> None:
             f"The policy {policy} stays greedy, but it loses only {apart(loss, 1)[0]}, and it must lose at least 1. "
             "What is the better choice worth in the long run, at your gamma?",
         )
+
+
+def _small_mdp(trial: Trial) -> FiniteMDP:
+    mdp = trial.result
+    trial.require(isinstance(mdp, FiniteMDP), "It should be a FiniteMDP.")
+    trial.require(mdp.n_states <= 3, f"Use at most three states, and not {mdp.n_states}.")
+    trial.require(mdp.gamma <= 0.9999, f"Use a gamma of at most 0.9999, and not {mdp.gamma}.")
+    for s, a in np.argwhere((mdp.rewards < 0) | (mdp.rewards > 1)):
+        trial.fail(f"Use rewards in [0, 1]. In state {s}, action {a} pays {mdp.rewards[s, a]}.")
+    return mdp
 
 
 def _first_best(Q: np.ndarray) -> np.ndarray:

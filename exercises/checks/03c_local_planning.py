@@ -38,7 +38,7 @@ def samples_for_each(answer: Any, rng: Generator) -> None:
         Trial(answer, N=N, b=b, epsilon=epsilon, delta=delta).expect(right, slips)
 
 
-class _Recorder:
+class Simulator:
     """A generative model that logs its samples. Each reaches a new state, unless it is given a ring of states."""
 
     def __init__(self, rewards: Sequence[float], ring: int = 0) -> None:
@@ -56,7 +56,7 @@ class _Recorder:
         ]
         return "\n".join([f"a simulator {about}, where", *lines])
 
-    def __deepcopy__(self, memo: Any) -> "_Recorder":
+    def __deepcopy__(self, memo: Any) -> "Simulator":
         return self
 
     def __call__(self, state: int, action: int) -> tuple[float, int]:
@@ -77,7 +77,7 @@ class _Recorder:
 
 
 def _check_tree(
-    answer: Any, sample: _Recorder, state: int, n_actions: int, gamma: float, depth: int, width: int
+    answer: Any, sample: Simulator, state: int, n_actions: int, gamma: float, depth: int, width: int
 ) -> None:
     """Each state above the bottom must try each action `width` times, and the value must be that of those samples."""
     trial = Trial(
@@ -125,39 +125,60 @@ def tree_value(answer: Any, rng: Generator) -> None:
         (3, 2, 1),
         (3, 3, 2),
     ):
-        _check_tree(answer, _Recorder(REWARDS), 0, n_actions, 0.5 if width == 1 else 0.9, depth, width)
-    _check_tree(answer, _Recorder(rng.random(50).round(2).tolist()), 0, 2, 0.8, 3, 2)
+        _check_tree(answer, Simulator(REWARDS), 0, n_actions, 0.5 if width == 1 else 0.9, depth, width)
+    _check_tree(answer, Simulator(rng.random(50).round(2).tolist()), 0, 2, 0.8, 3, 2)
+    _check_fresh_samples(answer)
+
+
+def _check_fresh_samples(answer: Any) -> None:
+    """One state recurs at every node, every sample is the same, and the actions tie."""
+    sample = Simulator([1.0], ring=1)
+    trial = Trial(answer, sample=sample, state=0, n_actions=2, gamma=0.5, depth=2, width=2)
+    trial.require(
+        sample.calls == 4 + 4 * 4,
+        f"It drew {sample.calls} samples, but the tree has 4 at the root and 4 at each of the root's 4 children. "
+        "Every node draws its own, even if its state has been seen before.",
+    )
+    trial.expect(1.5)
 
 
 def out_of_sight(answer: Any, rng: Generator) -> None:
     for depth in range(1, 9):
         trial = Trial(answer, depth=depth)
-        try:
-            successor, reward = np.asarray(trial.result, float)
-        except (TypeError, ValueError, OverflowError):
-            trial.fail("Return two tables of the same shape, successor and reward.")
-        trial.require(
-            successor.shape[1:] == (2,) and 1 <= len(successor) <= 50,
-            "Each table needs two columns, and a row for each of at most 50 states.",
-        )
-        n = len(successor)
-        trial.require(
-            np.isin(successor, range(n)).all(), f"A next state is a whole number from 0 to {n - 1}."
-        )
-        trial.require(((reward >= 0) & (reward <= 1)).all(), "Rewards must lie in [0, 1].")
-        successor, seen = successor.astype(int), np.zeros((n, 2))
+        successor, reward = _tables(trial)
+        seen = np.zeros(reward.shape)
         for _ in range(depth):
             seen = reward + 0.9 * seen.max(axis=1)[successor]
         trial.require(
             np.ptp(seen[0]) > 1e-13 * seen[0].max(),  # a difference that is due to rounding is no preference
             f"In state 0 the tree's two estimates tie, at {seen[0, 0]:.4g}. It must strictly prefer one action.",
         )
-        q = planning.policy_iteration(FiniteMDP(np.eye(n)[successor], reward, 0.9)).q[0]
+        q = planning.policy_iteration(FiniteMDP(np.eye(len(reward))[successor], reward, 0.9)).q[0]
         loss = (q.max() - q[seen[0].argmax()]).round(9)
         trial.require(
             loss >= 1 - 1e-6,
             f"The tree picks action {seen[0].argmax()}, which loses {apart(loss, 1)[0]}. That is less than 1.",
         )
+
+
+def _tables(trial: Trial) -> tuple[np.ndarray, np.ndarray]:
+    try:
+        successor, reward = (np.array(part, float) for part in trial.result)
+    except (TypeError, ValueError, OverflowError):
+        trial.fail("Return two tables of the same shape, successor and reward.")
+    trial.require(
+        successor.shape == reward.shape and successor.shape[1:] == (2,) and 1 <= len(successor) <= 50,
+        "Each table needs two columns, and a row for each of at most 50 states. "
+        f"Yours have the shapes {successor.shape} and {reward.shape}.",
+    )
+    n = len(successor)
+    for s, a in np.argwhere(~np.isin(successor, range(n))):
+        trial.fail(
+            f"A next state is a whole number from 0 to {n - 1}, but successor[{s}][{a}] is {successor[s, a]:g}."
+        )
+    for s, a in np.argwhere(~((reward >= 0) & (reward <= 1))):
+        trial.fail(f"Rewards must lie in [0, 1], but reward[{s}][{a}] is {reward[s, a]}.")
+    return successor.astype(int), reward
 
 
 def shared_tree_value(answer: Any, rng: Generator) -> None:
@@ -168,9 +189,12 @@ def shared_tree_value(answer: Any, rng: Generator) -> None:
     ]  # a next state is drawn twice; a state recurs at many levels
     for ring, state, n_actions, depth, width in cases:
         _check_tree(
-            answer, _Recorder(REWARDS, ring), state, n_actions, 0.5 if width == 1 else 0.9, depth, width
+            answer, Simulator(REWARDS, ring), state, n_actions, 0.5 if width == 1 else 0.9, depth, width
         )
-    _check_tree(answer, _Recorder(rng.random(50).round(2).tolist(), 5), 0, 2, 0.8, 4, 2)
+    _check_tree(
+        answer, Simulator([1.0, 0.0, 1.0], 1), 0, 2, 0.9, 2, 3
+    )  # a whole sample recurs, and actions tie
+    _check_tree(answer, Simulator(rng.random(50).round(2).tolist(), 5), 0, 2, 0.8, 4, 2)
 
 
 TASKS = [samples_for_each, tree_value, out_of_sight, shared_tree_value]

@@ -50,6 +50,8 @@ def averaged_q(answer: Any, rng: Generator) -> None:
         (table, [(0, 0, 1, 1, True), (0, 0, 0, 1, True), (0, 0, 1, 0, False)], GAMMA),  # three episodes
         ([[0, 0, 0], [-3, -2, -1]], [(0, 2, -1, 1, False)], 0.5),
         (table, [], GAMMA),
+        ([[1, 1], [3, 3]], [(0, 0, 1, 1, False)], 0.5),  # the next state's actions tie
+        (table, [(1, 0, 3, 1, False)] * 3, 0.5),  # the very same step recurs
         *[(rng.integers(1, 9, (2, 2)), _steps(2, length, rng), GAMMA) for length in (4, 10, 40)],
     ]
     for start, steps, gamma in cases:
@@ -83,6 +85,7 @@ def counted_values(answer: Any, rng: Generator) -> None:
         (2, [(0, 1, 1, False)], GAMMA),  # no step starts from state 1
         (2, [(0, 1, 1, True), (1, 2, 0, False)], 0.5),  # a terminal step names a state that has a value
         (2, [(0, 1, 1, False), (0, 1, 1, False), (0, 0, 0, False), (1, -3, 1, True)], 0.5),  # a step recurs
+        (2, [(0, 1, 1, False), (0, 3, 1, False), (1, 1, 0, False)], 0.5),  # one move, with two rewards
         (3, [(2, 1, 1, False), (1, 0, 0, False), (0, 2, 2, False), (1, 3, 0, False)], 0.5),
     ]
     for n, length in (2, 6), (3, 8), (4, 30):
@@ -122,6 +125,14 @@ def sarsa_table(answer: Any, rng: Generator) -> None:
     cases += [
         (one_state, np.array([[0.1, 0]]), GAMMA, 0.1),  # the largest discount again, with small values
         (np.ones((1, 3, 1)), np.array([[0, 0.2, 1]]), 0.5, 0.3),
+        (one_state, np.array([[1.0, 1]]), 0.5, 0.2),  # all the actions tie
+        (np.ones((1, 3, 1)), np.array([[1.0, 0, 1]]), 0.5, 0.3),  # the best two do
+        (
+            np.ones((1, 3, 1)),
+            np.array([[-1.0, -2, -2]]),
+            0.5,
+            0.3,
+        ),  # the worst two do, and every value is negative
         (*cliff, GAMMA, 0.5),
         (*approach, GAMMA, 0.5),
     ]
@@ -147,13 +158,7 @@ def sarsa_table(answer: Any, rng: Generator) -> None:
 def small_cliff(answer: Any, rng: Generator) -> None:
     for epsilon in [0.5, 1.0, 0.1, 0.01, 0.001]:
         trial = Trial(answer, epsilon=epsilon)
-        try:
-            T, R = (np.array(part, float) for part in trial.result)
-        except (TypeError, ValueError, OverflowError):
-            trial.fail("Return two arrays, (T, R).")
-        trial.require((T.shape, R.shape) == ((3, 2, 3), (3, 2)), "T must have shape (3, 2, 3), and R (3, 2).")
-        trial.require(T.min() >= 0 and np.allclose(T.sum(axis=2), 1), "Each T[s, a] must be a distribution.")
-        trial.require(R.min() >= 0 and R.max() <= 1, "The rewards must lie in [0, 1].")
+        T, R = _small_mdp(trial)
         optimal, sarsa = _settled(T, R, GAMMA, 0)[0], _settled(T, R, GAMMA, epsilon)[0]
         gaps = np.array([optimal[0] - optimal[1], sarsa[0] - sarsa[1]]).round(11)
         shown = [apart(gap + 0.0, np.copysign(1e-9, gap))[0] for gap in gaps]  # adding 0.0 turns -0 into 0
@@ -162,6 +167,24 @@ def small_cliff(answer: Any, rng: Generator) -> None:
             f"In state 0, the value of action 0 minus that of action 1 is {shown[0]} in Q*, and {shown[1]} in Sarsa's "
             "table. One of these must be positive and the other negative, each by more than 1e-09.",
         )
+
+
+def _small_mdp(trial: Trial) -> tuple[np.ndarray, np.ndarray]:
+    try:
+        T, R = (np.array(part, float) for part in trial.result)
+    except (TypeError, ValueError, OverflowError):
+        trial.fail("Return two arrays, (T, R).")
+    trial.require(
+        T.shape == (3, 2, 3), f"The first array is T, so its shape must be (3, 2, 3), and not {T.shape}."
+    )
+    trial.require(
+        R.shape == (3, 2), f"The second array is R, so its shape must be (3, 2), and not {R.shape}."
+    )
+    for s, a in np.argwhere(~((T.min(axis=2) >= 0) & np.isclose(T.sum(axis=2), 1))):
+        trial.fail(f"T[{s}, {a}] is {T[s, a]}. It must be a distribution: no entry negative, and a sum of 1.")
+    for s, a in np.argwhere(~((R >= 0) & (R <= 1))):
+        trial.fail(f"The rewards must lie in [0, 1], but R[{s}, {a}] is {R[s, a]}.")
+    return T, R
 
 
 TASKS = [averaged_q, counted_values, sarsa_table, small_cliff]

@@ -62,6 +62,7 @@ def upper_confidence_bounds(answer: Any, rng: Generator) -> None:
 def confusing_means(answer: Any, rng: Generator) -> None:
     for m in (1, 2, 3, 10, 100, 1000, 10_000):
         trial = Trial(answer, m=m)
+        trial.require(np.iterable(trial.result), "Return two means, one for each action.")
         low, high = np.sort(trial.numbers((2,)))
         trial.require(0 <= low <= high <= 1, "Both means must lie in [0, 1].")
         ones = np.arange(m + 1)  # how many of its m pulls the inferior action wins

@@ -114,10 +114,12 @@ def rmax_trap(answer: Any, rng: Generator) -> None:
         trial = Trial(answer, m=m)
         mdp = trial.result
         trial.require(isinstance(mdp, FiniteMDP), "Return a FiniteMDP.")
-        trial.require(mdp.gamma == 0.9 and mdp.n_states <= 5, "Use γ = 0.9 and at most five states.")
-        paid = mdp.tables.paid
-        fair = mdp.task.reward_range == (0, 1) and paid.min() >= 0 and paid.max() <= 1
-        trial.require(fair, "The rewards, and the reward_range, must be those of [0, 1].")
+        trial.require(mdp.gamma == 0.9, f"Use γ = 0.9, and not {mdp.gamma}.")
+        trial.require(mdp.n_states <= 5, f"Use at most five states, and not {mdp.n_states}.")
+        trial.require(mdp.start[0] == 1, "The agent must start in state 0.")
+        for paid in mdp.tables.paid.min(), mdp.tables.paid.max():
+            trial.require(0 <= paid <= 1, f"The rewards must lie in [0, 1], but one of yours is {paid}.")
+        trial.require(mdp.task.reward_range == (0, 1), "Leave the reward_range at (0, 1).")
         _check_runs(trial, mdp, m)
 
 

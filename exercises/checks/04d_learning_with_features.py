@@ -134,12 +134,20 @@ def _chain(trial: Trial) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     parts = list(trial.result) if np.iterable(trial.result) else []
     try:
         P, phi, d = (np.array(part, float) for part in parts)
-        P, phi, d = P.reshape(2, 2), phi.reshape(2), d.reshape(2)
     except (TypeError, ValueError, OverflowError):
         trial.fail("Return (P, phi, d): a 2 × 2 matrix and two pairs of numbers.")
+    for name, array, size in ("P", P, 4), ("phi", phi, 2), ("d", d, 2):
+        trial.require(
+            array.size == size, f"In (P, phi, d), {name} should hold {size} numbers, and not {array.size}."
+        )
+    P, phi, d = P.reshape(2, 2), phi.reshape(2), d.reshape(2)
     trial.require(np.isfinite(phi).all(), "The feature must be finite.")
-    trial.require(P.min() >= 0 and np.allclose(P.sum(axis=1), 1), "Each row of P must be a distribution.")
-    trial.require(d.min() > 0 and np.isclose(d.sum(), 1), "The shares must be positive and sum to 1.")
+    for s in np.flatnonzero(~((P.min(axis=1) >= 0) & np.isclose(P.sum(axis=1), 1))):
+        trial.fail(f"Row {s} of P is {P[s]}. It must be a distribution: no entry negative, and a sum of 1.")
+    trial.require(
+        d.min() > 0 and np.isclose(d.sum(), 1),
+        f"The shares must be positive and sum to 1, but d is {d.tolist()}.",
+    )
     return P, phi, d
 
 

@@ -28,7 +28,7 @@ def _hold(referee: kwik.Referee, learner: Any, inputs: Sequence, case: str, hint
 def _reject_prediction(referee: kwik.Referee, run: kwik.Transcript, case: str, hint: str) -> NoReturn:
     last = run.rounds[-1]
     if last.prediction is None:
-        hint = "Your `predict` gave nothing back. Is a `return` missing?"
+        hint = "Your `predict` gave nothing back. Is a `return` missing? To say ⊥, return BOTTOM."
     elif math.isinf(last.error):
         hint = f"Your `predict` must return one finite number or BOTTOM, but it returned {last.prediction!r}."
     elif last.error:
@@ -81,8 +81,12 @@ def stubborn_game(answer: Any, rng: Generator) -> None:
         is_pair = isinstance(trial.result, tuple | list) and len(trial.result) == 2
         trial.require(is_pair and np.iterable(trial.result[1]), "Return a pair: the target, and the inputs.")
         target, inputs = trial.result[0], list(trial.result[1])
-        legal = all(isinstance(x, Real) and x in range(size) for x in [target, *inputs])
-        trial.require(legal, f"The target and the inputs must be whole numbers from 0 to {size - 1}.")
+        for name, x in ("the target", target), *(("an input", x) for x in inputs):
+            shown = x if isinstance(x, Real) else repr(x)
+            trial.require(
+                isinstance(x, Real) and x in range(size),
+                f"The target and the inputs must be whole numbers from 0 to {size - 1}, but {name} is {shown}.",
+            )
         removals = list(_removals(size, int(target), inputs))
         trial.require(
             len(removals) == size - 1,

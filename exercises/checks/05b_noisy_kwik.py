@@ -43,6 +43,7 @@ def noise_weights(answer: Any, rng: Generator) -> None:
         (spread, [0.2, -0.4, 0.8]),
         (spread * 8, [0.6, 0, -0.3]),
         ([[1, 0], [1, 0]], [0.6, 0.8]),  # one eigenvalue is 0
+        ([[1, 0], [0, 1]] * 2, [0.6, 0.8]),  # the two eigenvalues are equal
         ([[0.6, 0.8, 0], [0, 1, 0]], [0.5, 0.5, 0.5]),
         (rng.permutation(spread * 2), rng.uniform(-0.5, 0.5, 3).round(1)),
     ]
@@ -106,6 +107,8 @@ def _most(sigma: float, epsilon: float, delta: float) -> int:
 def _built(answer: Any, sigma: float, epsilon: float, delta: float) -> tuple[Any, int]:
     """A learner, and its bound. That must be within the sheet's limit, and enough for normal noise."""
     learner = answer(sigma, epsilon, delta)
+    if not hasattr(learner, "bound"):
+        raise WrongAnswerError("Your learner has no `bound`. Set `self.bound` in `__init__`.")
     bound, most = learner.bound, _most(sigma, epsilon, delta)
     fewest = math.floor((sigma / epsilon * special.ndtri(delta / 2)) ** 2)
     given = f"{_setting(sigma, epsilon, delta)}, your bound is {bound}."
@@ -133,6 +136,19 @@ def _noises(bound: int, limit: int) -> Iterator[tuple[float, np.ndarray, str]]:
         jumps,
         "Three observations were huge, and the rest were exact. How many groups can three spoil?",
     )
+    remark = "Eight observations were huge, which is far likelier than δ. How many groups can eight spoil?"
+    yield 5.0, _eight_jumps(bound, fixed), remark
+
+
+def _eight_jumps(bound: int, fixed: Generator) -> np.ndarray:
+    """One jump somewhere in each of the first eight fifteenths of the draws.
+
+    A jump of ± bound / 6 has probability 36 / bound². So within the sheet's limit, all such sequences together are
+    likelier than δ by a factor of over 10⁷, and a safe learner fails on at most that small a share of them.
+    """
+    jumps, block = np.zeros(bound + 2), bound // 15
+    jumps[block * np.arange(8) + fixed.integers(block, size=8)] = bound / 6
+    return jumps
 
 
 def _play(learner: Any, mu: float, observations: list[float], epsilon: float) -> kwik.Transcript:
@@ -147,9 +163,11 @@ def _fault(run: kwik.Transcript, epsilon: float, remark: str) -> str:
         return f"your learner has had {run.bottoms - 1:,} observations and still says ⊥: {run.failure}."
     said = f"after {run.bottoms:,} observations you predict {describe(last.prediction)}."
     if last.prediction is None:
-        return f"{said} Is a `return` missing?"
+        return f"{said} Is a `return` missing? To say ⊥, return `kwik.BOTTOM`."
+    if isinstance(last.prediction, str):
+        return f"{said} That is a string. Return a number or, to say ⊥, `kwik.BOTTOM`."
     if math.isinf(last.error):
-        return f"{said} A prediction must be one finite number."
+        return f"{said} A prediction must be one finite number, or `kwik.BOTTOM`."
     error, allowed = apart(last.error, epsilon)
     return (
         f"{said} The mean is {last.y:g}, so you are out by {error}, and only {allowed} is allowed. {remark}"

@@ -40,7 +40,7 @@ def nested_bound(answer: Any, rng: Generator) -> None:
         trial.expect(coins * m(), slips, tolerance=1e-12)
 
 
-class _Factor:
+class SubLearner:
     """Sub-learner i. It asks about the inputs i to 2i + 1, and then errs by all of its ε."""
 
     def __init__(self, i: int, y: float, epsilon: float, delta: float) -> None:
@@ -60,13 +60,18 @@ class _Factor:
         self.unknown.remove(x)
 
 
-def _recipe(i: int, y: float, built: list[_Factor]) -> Callable[..., _Factor]:
-    def make(*, epsilon: float, delta: float) -> _Factor:
+def _recipe(i: int, y: float, built: list[SubLearner]) -> Callable[..., SubLearner]:
+    def make(*unnamed: Any, **budget: Any) -> SubLearner:
+        if unnamed or budget.keys() != {"epsilon", "delta"}:
+            raise WrongAnswerError(
+                f"To build a sub-learner, give just these two arguments, by name: makes[{i}](epsilon=..., delta=...)."
+            )
+        epsilon, delta = budget["epsilon"], budget["delta"]
         if not all(isinstance(share, Real) and float(share) > 0 for share in (epsilon, delta)):
             raise WrongAnswerError(
                 f"A sub-learner needs a positive ε and δ, but you gave it {epsilon} and {delta}."
             )
-        built.append(_Factor(i, y, epsilon, delta))
+        built.append(SubLearner(i, y, epsilon, delta))
         return built[-1]
 
     return make
@@ -83,7 +88,7 @@ def Product(answer: Any, rng: Generator) -> None:
     cases += [([1.0] * k, epsilon, 0.1) for epsilon in (0.1, 0.001) for k in (1, 2, 5)]
     cases.append((rng.uniform(0.5, 0.9, 3).round(2).tolist(), 0.1, 0.1))
     for ys, epsilon, delta in cases:
-        built: list[_Factor] = []
+        built: list[SubLearner] = []
         learner = answer([_recipe(i, y, built) for i, y in enumerate(ys)], epsilon, delta)
         if fault := _budget_fault(learner, built, len(ys), delta) or _product_fault(
             learner, built, ys, epsilon
@@ -91,19 +96,23 @@ def Product(answer: Any, rng: Generator) -> None:
             raise WrongAnswerError(f"With k = {len(ys)}, ε = {epsilon} and δ = {delta}, {fault}")
 
 
-def _budget_fault(learner: Any, built: list[_Factor], k: int, delta: float) -> str:
+def _budget_fault(learner: Any, built: list[SubLearner], k: int, delta: float) -> str:
     if len(built) != k:
         return f"you built {len(built)} sub-learners. Build one for each link, in `__init__`."
     if (spent := sum(factor.delta for factor in built)) > delta * (1 + 1e-9):
         total, _ = apart(spent, delta)
         return f"your sub-learners' chances of failing come to {total}. They may add up to δ, and no more."
     parts = [factor.bound for factor in built]
+    if not hasattr(learner, "bound"):
+        return "your learner has no `bound`. Set `self.bound` in `__init__`."
+    if callable(learner.bound):
+        return "your `bound` is a method. It should be a number: set `self.bound` in `__init__`."
     if not isinstance(learner.bound, Real) or learner.bound != sum(parts):
         return f"the sub-learners have the bounds {parts}. Yours should be their sum, but it is {learner.bound!r}."
     return ""
 
 
-def _product_fault(learner: Any, built: list[_Factor], ys: list[float], epsilon: float) -> str:
+def _product_fault(learner: Any, built: list[SubLearner], ys: list[float], epsilon: float) -> str:
     referee = kwik.Referee(lambda x: math.prod(ys), noise=lambda y, rng: tuple(ys), epsilon=epsilon)
     run = referee.play(learner, list(range(2 * len(ys) + 1)) * (len(ys) + 2))
     last, factors = run.rounds[-1], [factor.y_hat for factor in built]
@@ -111,6 +120,8 @@ def _product_fault(learner: Any, built: list[_Factor], ys: list[float], epsilon:
         return ""
     if last.prediction is kwik.BOTTOM:
         return f"you said ⊥ more often than your bound of {learner.bound}. Does each ⊥ teach a sub-learner that asked?"
+    if math.isinf(last.error):
+        return f"at x = {last.x}, {_miss(last, epsilon, '')}"
     if math.isclose(last.error, abs(math.prod(factors) - last.y)):
         hint = "Every factor may use all of the ε that you give it. How far can the product move then?"
     else:
@@ -125,9 +136,11 @@ def _miss(last: Any, epsilon: float, hint: str) -> str:
     """What was wrong with the prediction in this round."""
     said = f"you predict {describe(last.prediction)}"
     if last.prediction is None:
-        return f"{said}. Is a `return` missing?"
+        return f"{said}. Is a `return` missing? To say ⊥, return `kwik.BOTTOM`."
+    if isinstance(last.prediction, str):
+        return f"you return the string {last.prediction!r}. Return a number or, to say ⊥, `kwik.BOTTOM`."
     if math.isinf(last.error):
-        return f"{said}. A prediction must be one finite number."
+        return f"{said}. A prediction must be one finite number, or `kwik.BOTTOM`."
     error, allowed = apart(last.error, epsilon)
     return (
         f"{said}, and the truth is {last.y:g}. That is out by {error}, and only {allowed} is allowed. {hint}"
@@ -138,7 +151,8 @@ def costly_rivals(answer: Any, rng: Generator) -> None:
     for k in (1, 2, 3, 4, 6):
         trial = Trial(answer, k=k)
         classes = trial.numbers((k, 2, 2 * k - 1))
-        trial.require(np.isfinite(classes).all(), "The outputs must be finite.")
+        for place in np.argwhere(~np.isfinite(classes)).tolist():
+            trial.fail(f"The outputs must be finite, and H{place} is not.")
         trial.require(
             (classes == 0).all(axis=2).any(), "Some class must hold the target, which is 0 everywhere."
         )
@@ -170,36 +184,73 @@ def QuickDuel(answer: Any, rng: Generator) -> None:
     changing = [[(0.2, 0.8), (0.8, 0.2)], [(0.9, 0.5), (0.1, 0.6), (0.4, 0.9)]]
     for cycle, order in product(steady * 2 + changing, (1, -1)):
         _duel(answer, cycle, order, 0.1, 1e-9, flip)
+    # Outcomes that suit the rival mislead a rule that waits for a lead. Even ones mislead a rule that counts days.
+    for (truth, rival, drawn), order in product([(0.4, 0.6, 0.6), (0.75, 0.25, 0.5)], (1, -1)):
+        _check_risk(answer, truth, rival, drawn, order)
 
 
 def _flip(fixed: Generator, y: float, rng: Generator) -> int:
     return kwik.flip(y, fixed)
 
 
+def _forecasters(right: Callable[[int], float], wrong: Callable[[int], float], order: int) -> list[Any]:
+    """The two functions in this order, named so that an error message calls them what the sheet does."""
+    rivals = [right, wrong][::order]
+    rivals[0].__qualname__, rivals[1].__qualname__ = "first", "second"
+    return rivals
+
+
+def _limit(gap: float, delta: float) -> int:
+    return math.ceil(4 * math.log(1 / delta) / gap**2)
+
+
 def _duel(
     answer: Any, cycle: list[tuple[float, float]], order: int, epsilon: float, delta: float, flip: Any
 ) -> None:
-    """The forecasters agree on negative days. After that, the right one and its rival go round the cycle."""
-    limit = math.ceil(4 * math.log(1 / delta) / min(abs(a - b) for a, b in cycle) ** 2)
-    rivals = [lambda day: cycle[day % len(cycle)][0], lambda day: cycle[day % len(cycle)][day >= 0]]
-    referee = kwik.Referee(rivals[0], noise=flip, epsilon=epsilon, bound=limit)
-    run = referee.play(answer(*rivals[::order], epsilon, delta), range(-min(limit, 200) - 1, limit + 2))
+    """The forecasters agree before the day `start`. From then on, the right one and its rival go round the cycle."""
+    limit = _limit(min(abs(a - b) for a, b in cycle), delta)
+    start = min(limit, 200) + 1
+
+    def truth(day: int) -> float:
+        return cycle[(day - start) % len(cycle)][0]
+
+    def rival(day: int) -> float:
+        return cycle[(day - start) % len(cycle)][day >= start]
+
+    referee = kwik.Referee(truth, noise=flip, epsilon=epsilon, bound=limit)
+    run = referee.play(answer(*_forecasters(truth, rival, order), epsilon, delta), range(start + limit + 2))
     if not run.failure:
         return
-    forecasts = ", then ".join("{} and {}".format(*pair[::order]) for pair in cycle)
-    given = (
-        f"With ε = {epsilon} and δ = {delta}, the forecasters agree before day 0. Then they say {forecasts}"
-    )
-    given += f", over and over. The {'first' if order == 1 else 'second'} is right.\n"
-    if (last := run.rounds[-1]).prediction is kwik.BOTTOM:
-        hint = "Do you ask only when they disagree, and stop once the evidence is strong?"
-        raise WrongAnswerError(
-            f"{given}By day {last.x} you have said ⊥ more than the {limit} times allowed. {hint}"
+    story = f"the forecasters agree on days 0 to {start - 1}."
+    if (day := run.rounds[-1].x) >= start:
+        forecasts = ", then ".join("{} and {}".format(*pair[::order]) for pair in cycle)
+        story += (
+            f" Then they say {forecasts}, over and over. The {'first' if order == 1 else 'second'} is right."
         )
-    hint = "Do you wait for enough evidence, and then follow the one with the smaller total squared error?"
     raise WrongAnswerError(
-        f"{given}On day {last.x}, with {run.bottoms} outcomes seen, {_miss(last, epsilon, hint)}"
+        f"With ε = {epsilon} and δ = {delta}, {story}\n{_duel_fault(run, start, limit, epsilon, rival(day))}"
     )
+
+
+def _duel_fault(run: kwik.Transcript, start: int, limit: int, epsilon: float, rival: float) -> str:
+    """What went wrong in the last round, in which the forecaster that is not the right one said `rival`."""
+    last = run.rounds[-1]
+    if last.prediction is kwik.BOTTOM:
+        hint = "Do you add up the evidence, and stop once it is strong?"
+        if wasted := sum(step.prediction is kwik.BOTTOM for step in run.rounds[:start]):
+            hint = f"Of those, {wasted} came on days when they agreed. Do you ask only when they disagree?"
+        return f"By day {last.x} you have said ⊥ {run.bottoms} times, and only {limit} are allowed. {hint}"
+    if last.x < start:
+        hint = "When they agree, both are right."
+        return f"On day {last.x}, both say {rival}, but {_miss(last, epsilon, hint)}"
+    hint = "That is what neither of them says."
+    if kwik.max_distance(last.prediction, rival) < 1e-9:
+        hint = (
+            "Do you wait for enough evidence, and then follow the one with the smaller total squared error?"
+        )
+    if not run.bottoms:
+        hint = "They differ by more than ε, and you do not yet have enough evidence to choose."
+    return f"On day {last.x}, with {run.bottoms} outcomes seen, {_miss(last, epsilon, hint)}"
 
 
 def _bad_luck(answer: Any, truth: float, rival: float, order: int, delta: float) -> None:
@@ -208,8 +259,9 @@ def _bad_luck(answer: Any, truth: float, rival: float, order: int, delta: float)
     chance = truth if z else 1 - truth
     streak = math.floor(math.log(delta) / math.log(chance))
     a, b = (truth, rival)[::order]
+    learner = answer(*_forecasters(lambda day: truth, lambda day: rival, order), 0.1, delta)
     referee = kwik.Referee(lambda day: truth, noise=lambda y, rng: z, epsilon=0.1, bound=streak + 1)
-    run = referee.play(answer(lambda day: a, lambda day: b, 0.1, delta), range(streak + 1))
+    run = referee.play(learner, range(streak + 1))
     if run.failure:
         shown, _ = apart(chance**run.bottoms, delta)
         hint = f"Such luck has the probability {shown}, which is above δ. Do you wait for enough evidence?"
@@ -217,6 +269,37 @@ def _bad_luck(answer: Any, truth: float, rival: float, order: int, delta: float)
             f"With ε = 0.1 and δ = {delta}, the forecasters say {a} and {b} every day, and every outcome is {z}.\n"
             f"After {run.bottoms} of them, {_miss(run.rounds[-1], 0.1, hint)}"
         )
+
+
+def _check_risk(answer: Any, truth: float, rival: float, drawn: float, order: int) -> None:
+    """Test the chance of failing, on duels in which an outcome is 1 with the misleading chance `drawn`.
+
+    A duel's weight has that chance of failing as its mean. We bet, duel after duel, that the mean is above δ. By
+    Ville's inequality, a safe learner lets our stake grow a millionfold with a chance of at most one in a million.
+    """
+    delta, fixed, stake = 1e-9, np.random.default_rng(0), 1.0
+    rivals, limit = _forecasters(lambda day: truth, lambda day: rival, order), _limit(truth - rival, delta)
+    for _ in range(80):
+        outcomes = (fixed.random(limit) < drawn).astype(int).tolist()
+        stake *= 0.6 + 0.4 * _weight(answer(*rivals, 0.1, delta), outcomes, truth, drawn) / delta
+        if stake < 0.02:
+            return
+        if stake > 1e6:
+            raise WrongAnswerError(
+                f"With ε = 0.1 and δ = {delta}, the forecasters say {rivals[0](0)} and {rivals[1](0)} every day, and "
+                f"{truth} is right.\nBad luck misleads you too often: the unlucky runs on which you go wrong "
+                "add up to a chance above δ. Do you wait for enough evidence?"
+            )
+
+
+def _weight(learner: Any, outcomes: list[int], truth: float, drawn: float) -> float:
+    """If the first prediction is wrong: the true chance of the outcomes before it, over their chance as drawn."""
+    for day, z in enumerate(outcomes):
+        if (prediction := learner.predict(day)) is not kwik.BOTTOM:
+            ones, is_wrong = sum(outcomes[:day]), kwik.max_distance(prediction, truth) > 0.1 + 1e-9
+            return is_wrong * (truth / drawn) ** ones * ((1 - truth) / (1 - drawn)) ** (day - ones)
+        learner.observe(day, z)
+    return 0.0
 
 
 TASKS = [nested_bound, Product, costly_rivals, QuickDuel]

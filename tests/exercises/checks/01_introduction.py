@@ -54,6 +54,10 @@ def decoys(n, size):
     return [*np.tril(np.ones((n, n))), size * np.eye(n)[-1]], np.eye(n)[0]
 
 
+def one_edge_for_each_pair(n, edges):
+    return relaxed(n, list({(u, v): (u, v, cost) for u, v, cost in edges}.values()))
+
+
 WRONG = [
     (
         "cost_to_finish",
@@ -70,6 +74,9 @@ WRONG = [
     ("longest_delay", lambda n: (np.eye(n), np.arange(n)[::-1]), "is 1, not 2"),
     ("longest_delay", lambda n: (np.eye(n + 1), np.arange(n + 1)[::-1]), "exactly 2 features"),
     ("longest_delay", lambda n: (np.eye(n), -np.ones(n)), "negative"),
+    ("least_squares_trap", lambda ratio: ([1, 3 * ratio], [[1, 1], [3, 0]]), "The features come first"),
+    ("longest_delay", lambda n: (np.ones((n + 1, n)), np.ones(n + 1)), "one weight for each feature"),
+    ("deduced_cost", lambda X, y, x: "⊥", "That is a string"),
 ]
 RIGHT = [
     ("cost_to_finish", relaxed),
@@ -90,4 +97,5 @@ NEAR = [
     ("least_squares_trap", lambda ratio: ([[1, 1], [3, 0]], [1, 2000]), "pays only 667 times"),
     ("least_squares_trap", lambda ratio: ([[1, 1], [3, 0]], [1, 3 * ratio - 1.0001]), "only 1.99997 times"),
     ("longest_delay", lambda n: decoys(n, 7), "is 7, not 9"),
+    ("cost_to_finish", one_edge_for_each_pair, "(0, 1, 2), (0, 1, 1), (0, 1, 3)"),
 ]

@@ -79,6 +79,10 @@ def stay(shortfall, margin=0):
     return answer
 
 
+def altered(change):
+    return lambda gamma, epsilon: change(*stay(1.95)(gamma, epsilon))
+
+
 WRONG = [
     ("shortest_horizon", lambda g, e: bounds.effective_horizon(epsilon=e, gamma=g), "effective horizon"),
     ("shortest_horizon", lambda g, e: math.floor(math.log(e * (1 - g), g)), "one step short"),
@@ -90,6 +94,13 @@ WRONG = [
     ("misleading_values", lure(0.99, 1), "the target is"),
     ("misleading_values", lure(1.95, 2), "more than ε"),
     ("misleading_values", lure(20, 1), "[0, 1]"),
+    ("bracket_optimum", lambda V, BV, g: (min(BV), max(BV)), "Your low is a single number"),
+    ("bracket_optimum", lambda V, BV, g: centred(V, BV, g)[::-1], "low is above your high"),
+    ("misleading_values", altered(lambda T, R, V: (R, T, V)), "The first array is T"),
+    ("misleading_values", altered(lambda T, R, V: (T, V, R)), "The second array is R"),
+    ("misleading_values", altered(lambda T, R, V: (T, R)), "You returned 2"),
+    ("misleading_values", altered(lambda T, R, V: (T * [1, 0], R, V)), "T[0, 1] is [0. 0.]"),
+    ("misleading_values", stay(2.1), "must look strictly better"),
 ]
 RIGHT = [
     ("shortest_horizon", counted),
@@ -113,4 +124,5 @@ NEAR = [
     ("bracket_optimum", by_terms, "gamma = 0.95"),
     ("misleading_values", stay(2), "Some actions tie"),
     ("misleading_values", stay(2, margin=0.001), "the target is"),
+    ("misleading_values", stay(1.89), "It does take a worse action"),
 ]

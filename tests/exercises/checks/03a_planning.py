@@ -53,6 +53,10 @@ def no_self_loop(mdp, errors, s):
     return after
 
 
+def ties_add_up(mdp, errors, s):
+    return disturbed(size=lambda change: change * (errors[s] == change).sum())(mdp, errors, s)
+
+
 WRONG = [
     ("sweep_in_place", all_at_once, "earlier ones wrote"),
     ("sweep_in_place", lambda mdp, V, order: one_by_one(mdp.with_gamma(1), V, order), "discount"),
@@ -66,6 +70,7 @@ WRONG = [
     ("false_dawn", lambda k: two_states(0.1, 0.99), "more slowly"),
     ("false_dawn", lambda k: three_states(1 / (k + 1), 0.9), "in the long run"),
     ("false_dawn", lambda k: three_states(2, 0.9), "rewards in"),
+    ("false_dawn", lambda k: three_states(0.004, 0.99999), "and not 0.99999"),
 ]
 
 
@@ -86,4 +91,5 @@ NEAR = [
     ("lean_priorities", lambda mdp: abs(mdp.rewards.max(axis=1) * mdp.rewards.sum(axis=1)), "residual of 1."),
     ("false_dawn", lambda k: three_states(0.0051, 0.9999), "After sweep 199"),
     ("false_dawn", lambda k: three_states(1 / (k + 1), 0.9975), "loses only 0.985"),
+    ("updated_errors", ties_add_up, "right answer"),
 ]

@@ -73,6 +73,15 @@ def one_value_each(sample, state, n_actions, gamma, depth, width):
     return v(state, depth)
 
 
+def distinct_samples(sample, state, n_actions, gamma, depth, width):
+    draws = functools.cache(lambda s, a: {sample(s, a) for _ in range(width)})
+
+    def v(s, h):
+        return h and max(np.mean([r + gamma * v(t, h - 1) for r, t in draws(s, a)]) for a in range(n_actions))
+
+    return v(state, depth)
+
+
 RIGHT = [
     ("samples_for_each", by_search),
     ("tree_value", tree()),
@@ -93,6 +102,7 @@ WRONG = [
     ("shared_tree_value", tree(), "time(s), not 1"),
     ("shared_tree_value", shared(extra=1), "right answer"),
     ("shared_tree_value", shared(outcomes=np.max), "choose your luck"),
+    ("out_of_sight", lambda depth: ([[0, 0], [1, 1]], [[0, 0]]), "shapes (2, 2) and (1, 2)"),
 ]
 
 
@@ -105,4 +115,6 @@ NEAR = [
     ("out_of_sight", even_in_the_end, "tie, at 0.3"),
     ("shared_tree_value", one_value_each, "ring of"),
     ("shared_tree_value", two_actions(shared()), "In state 1, it tried action 2"),
+    ("tree_value", shared(), "Every node draws its own"),
+    ("shared_tree_value", distinct_samples, "right answer"),
 ]

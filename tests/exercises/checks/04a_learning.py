@@ -78,6 +78,23 @@ def few_sweeps(T, R, gamma, epsilon):
     return Q
 
 
+def tied_values(Q):
+    """The greatest value in each row, but counted once for every action that has it."""
+    return (Q * (Q == Q.max(axis=-1, keepdims=True))).sum(axis=-1)
+
+
+def ties_add_up(T, R, gamma, epsilon):
+    Q = np.zeros(R.shape)
+    for _ in range(500):
+        Q = R + gamma * T @ ((1 - epsilon) * tied_values(Q) + epsilon * Q.mean(axis=1))
+    return Q
+
+
+def last_reward_of_each_move(n, steps, gamma):
+    paid = {(s, y, end): r for s, r, y, end in steps}
+    return by_sweeps(n, [(s, paid[s, y, end], y, end) for s, _, y, end in steps], gamma)
+
+
 WRONG = [
     ("averaged_q", never_ending("averaged_q"), "reward alone"),
     ("averaged_q", one_clock, "separately"),
@@ -88,6 +105,8 @@ WRONG = [
     ("sarsa_table", lambda T, R, gamma, epsilon: best_of_all_policies(T, R, gamma, 0), "That is Q"),
     ("small_cliff", lambda epsilon: safe_loop(0.5), "must be positive"),
     ("small_cliff", lambda epsilon: (safe_loop(epsilon)[0], [[0, 0], [-100, 1], [0.9, 0.9]]), "must lie in"),
+    ("small_cliff", lambda epsilon: (np.multiply(safe_loop(1)[0], [1, 0, 1]), safe_loop(1)[1]), "T[0, 1] is"),
+    ("small_cliff", lambda epsilon: safe_loop(epsilon)[::-1], "The first array is T"),
 ]
 
 
@@ -108,4 +127,7 @@ NEAR = [
     ("sarsa_table", few_sweeps, "That is close"),
     ("small_cliff", lambda epsilon: safe_loop(max(epsilon, 0.01)), "epsilon = 0.001"),
     ("small_cliff", lambda epsilon: safe_loop(1.5 * epsilon), "and 0 in Sarsa's table"),
+    ("sarsa_table", ties_add_up, "R = [[1. 1.]]"),
+    ("averaged_q", lambda Q, steps, gamma: mean_of_targets(Q, dict.fromkeys(steps), gamma), "right answer"),
+    ("counted_values", last_reward_of_each_move, "(0, 3, 1, False)"),
 ]

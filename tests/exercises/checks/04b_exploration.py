@@ -66,6 +66,7 @@ WRONG = [
     ("confusing_means", lambda m: (0.5, 0.5 + 1 / math.sqrt(m)), "must lie in"),
     ("towards_untried", lambda leads_to, s: leads_to[s].argmin(), "takes only 2"),
     ("towards_untried", lambda leads_to, s: leads_to[s].min(), "Return an action"),
+    ("confusing_means", lambda m: 0.5 / math.sqrt(m), "Return two means"),
 ]
 
 

@@ -28,9 +28,9 @@ def by_search(safe, good, gamma):
     return brentq(lambda p: (1 - p) * good + p * gamma * safe - safe, 0, 1)
 
 
-def gamble(p, sure):
+def gamble(p, sure, **options):
     """One action pays `sure`. The other leads, with probability p, to a state that pays 1 for ever."""
-    return FiniteMDP([[[1 - p, p], [1, 0]], [[0, 1], [0, 1]]], [[0, sure], [1, 1]], 0.9)
+    return FiniteMDP([[[1 - p, p], [1, 0]], [[0, 1], [0, 1]]], [[0, sure], [1, 1]], 0.9, **options)
 
 
 def whole_states_known(T, R, gamma, known, Q):
@@ -53,7 +53,9 @@ WRONG = [
     ("looking_threshold", lambda *case: 1 - by_search(*case), "that the action is good"),
     ("rmax_trap", lambda m: envs.combination_lock(4, 0.9), "only 0 of 57"),
     ("rmax_trap", lambda m: gamble(0.5, 0.05), "m = 5"),
-    ("rmax_trap", lambda m: gamble(0.01, -1), "reward_range"),
+    ("rmax_trap", lambda m: gamble(0.01, -1), "one of yours is -1"),
+    ("rmax_trap", lambda m: gamble(0.025, 0.1, reward_range=(0, 2)), "reward_range"),
+    ("rmax_trap", lambda m: gamble(0.025, 0.1, start=[0.99, 0.01]), "start in state 0"),
 ]
 
 

@@ -71,6 +71,8 @@ WRONG = [
     ("td_fixed_point", lambda X, r, Y, g: np.linalg.solve((X - g * Y).T @ X, X.T @ r), "transposed"),
     ("runaway_chain", lambda g: ([[0, 1], [1, 0]], [1, 9], [0.5, 0.5]), "on-policy"),
     ("runaway_chain", lambda g: ([[0, 1], [0, 1]], [1, 2], [0.9, 0.1]), "must be negative"),
+    ("runaway_chain", lambda g: ([[0, 1], [0, 0]], [1, 2], [0.9, 0.1]), "Row 1 of P"),
+    ("runaway_chain", lambda g: ([1, 2], [[0, 1], [0, 1]], [0.9, 0.1]), "P should hold 4 numbers"),
 ]
 
 

@@ -105,6 +105,7 @@ WRONG = [
     ("ParityLearner", Table, "follows from"),
     ("ParityLearner", RawOutputs, "combine their outputs"),
     ("ParityLearner", lambda n: kwik.Memorization(range(2**n)), "follows from"),
+    ("stubborn_game", lambda n: (2**n - 1, range(2**n + 1)), "an input is 2"),
 ]
 
 

@@ -66,6 +66,29 @@ def unsquared(sigma, epsilon, delta):
     return grouped(lambda log: 32 / 9 * log, lambda log: 8 * epsilon / sigma)(sigma, epsilon, delta)
 
 
+def in_blocks(groups):
+    """It takes as many observations as the model answer, but puts them into so many groups, one after another."""
+
+    class Learner(grouped(lambda log: 32 / 9 * log, lambda log: 8)):
+        def predict(self, x):
+            if len(self.z) < self.bound:
+                return kwik.BOTTOM
+            return np.median([block.mean() for block in np.array_split(self.z, groups)])
+
+    return Learner
+
+
+class SaysAString(grouped(lambda log: 8 * log, lambda log: 4)):
+    def predict(self, x):
+        return "⊥"
+
+
+def one_vector_for_each_eigenvalue(X, x):
+    values, V = np.linalg.eigh(X.T @ X)
+    pairs = dict(zip(values, V.T, strict=True)).items()
+    return sum((v @ x / value * X @ v for value, v in pairs if value >= 1), np.zeros(len(X)))
+
+
 WRONG = [
     ("MedianOfMeans", grouped(lambda log: 0, lambda log: 8), "Even if the noise is normal"),
     ("chance_of_miss", lambda m, p, epsilon: bounds.hoeffding_tail(m, epsilon), "Hoeffding"),
@@ -77,6 +100,7 @@ WRONG = [
     ("MedianOfMeans", grouped(lambda log: 1, lambda log: 30 * log), "huge"),
     ("MedianOfMeans", grouped(lambda log: 30 * log, lambda log: 0.2), "lopsided"),
     ("MedianOfMeans", chebyshev, "at most 14,736"),
+    ("MedianOfMeans", SaysAString, "That is a string"),
 ]
 RIGHT = [
     ("chance_of_miss", miss),
@@ -98,4 +122,7 @@ NEAR = [
     ("MedianOfMeans", grouped(lambda log: 4 * log, lambda log: 0.5), "lopsided"),
     ("MedianOfMeans", grouped(lambda log: 5, lambda log: 2 * log), "Three observations were huge"),
     ("MedianOfMeans", unsquared, "Even if the noise is normal"),
+    ("MedianOfMeans", in_blocks(10), "Eight observations were huge"),
+    ("MedianOfMeans", in_blocks(15), "Eight observations were huge"),
+    ("noise_weights", one_vector_for_each_eigenvalue, "the right answer is"),
 ]

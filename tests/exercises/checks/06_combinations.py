@@ -102,6 +102,36 @@ class LikelihoodRatio:
         self.belief /= self.belief.max()
 
 
+def saying(task, bottom):
+    """The model answer, with something else in place of ⊥."""
+
+    class Learner(MODEL[task]):
+        def predict(self, x):
+            y = super().predict(x)
+            return bottom if y is kwik.BOTTOM else y
+
+    return Learner
+
+
+def unnamed_budget(makes, epsilon, delta):
+    return [make(epsilon / len(makes), delta / len(makes)) for make in makes]
+
+
+class NoBound(MODEL["Product"]):
+    def __init__(self, makes, epsilon, delta):
+        super().__init__(makes, epsilon, delta)
+        del self.bound
+
+
+def on_agreement(reply):
+    class Learner(MODEL["QuickDuel"]):
+        def predict(self, x):
+            a, b = self.first(x), self.second(x)
+            return reply(a, b) if a == b else super().predict(x)
+
+    return Learner
+
+
 WRONG = [
     ("nested_bound", partial(built_bound, alpha=1), "ε is split too"),
     ("nested_bound", lambda cells, k, e, d: cells * k * bounds.coin_samples(e / k, d / k), "split δ"),
@@ -113,6 +143,13 @@ WRONG = [
     ("QuickDuel", duel(lambda evidence, log: evidence >= 2 * log, power=1), "squared error"),
     ("QuickDuel", duel(lambda evidence, log: evidence > 0), "enough evidence"),
     ("QuickDuel", duel(lambda evidence, log: evidence >= 32 * log), "stop once"),
+    ("Product", saying("Product", "⊥"), "the string '⊥'"),
+    ("Product", saying("Product", None), "return `kwik.BOTTOM`"),
+    ("Product", unnamed_budget, "by name: makes[0](epsilon="),
+    ("Product", NoBound, "Set `self.bound`"),
+    ("QuickDuel", saying("QuickDuel", "⊥"), "the string '⊥'"),
+    ("QuickDuel", on_agreement(lambda a, b: a + b), "On day 0, both say 1.0, but you predict 2"),
+    ("QuickDuel", on_agreement(lambda a, b: kwik.BOTTOM), "11 came on days when they agreed"),
 ]
 RIGHT = [
     ("nested_bound", built_bound),
@@ -121,6 +158,10 @@ RIGHT = [
     ("QuickDuel", LikelihoodRatio),
     ("costly_rivals", rivals),
     ("QuickDuel", duel(lambda evidence, log: evidence >= 2 * log)),
+    (
+        "QuickDuel",
+        duel_until(lambda delta: math.log(1 / delta) / 2),
+    ),  # the least lead that Ville's inequality allows
 ]
 NEAR = [
     ("nested_bound", partial(rounded_bound, round), "up, not down"),
@@ -132,4 +173,7 @@ NEAR = [
     ("QuickDuel", duel_until(lambda delta: 1.5), "Such luck"),
     ("QuickDuel", duel_until(lambda delta: 3.3 * math.log(1 / delta)), "stop once"),
     ("QuickDuel", duel_until(lambda delta: math.log(2 / delta) / 2, agreement=2), "only 0.1 is allowed"),
+    ("QuickDuel", duel_until(lambda delta: 0.4 * math.log(2 / delta)), "too often"),
+    ("QuickDuel", duel_until(lambda delta: 0.45 * math.log(2 / delta)), "too often"),
+    ("QuickDuel", duel(lambda evidence, log: evidence >= 1.2 * log), "too often"),
 ]
