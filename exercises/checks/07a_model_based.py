@@ -124,18 +124,19 @@ def WindLearner(answer: Any, rng: Generator) -> None:
             trial = Trial(predicted, n=n, m=m, observed=observed, x=x)
             trial.require(trial.result is kwik.BOTTOM, reason)
         others = [((s, other), (s + offsets[0] + 1) % n) for s in states]  # the other action's wind differs
-        for observed in steps, others + steps:
+        in_turn = [step for both in zip(others, steps, strict=True) for step in both]
+        for observed in steps, others + steps, in_turn:
             for s in range(n):
                 _judge_wind(Trial(predicted, n=n, m=m, observed=observed, x=(s, a)), steps, offsets)
 
 
 def _judge_wind(trial: Trial, steps: list, offsets: list[int]) -> None:
     n, m, (s, _) = trial.case["n"], trial.case["m"], trial.case["x"]
-    trial.require(
-        trial.result is not kwik.BOTTOM,
-        "The action has been seen m times, so it is time to predict. Do you count its observations correctly, and "
-        "share them among the states?",
-    )
+    if trial.result is kwik.BOTTOM:
+        here, elsewhere = (trial.answer(3, 1, [((1, 0), 2)], (state, 0)) for state in (1, 0))
+        unshared = here is not kwik.BOTTOM and elsewhere is kwik.BOTTOM
+        hint = " Its offsets are the same everywhere, so share them among the states." * unshared
+        trial.fail(f"The action has been seen m times, so it is time to predict.{hint}")
     p = np.bincount(offsets, minlength=n) / m
     slips = {
         "Those are offsets. Predict the next state.": p,
@@ -150,7 +151,7 @@ def _judge_wind(trial: Trial, steps: list, offsets: list[int]) -> None:
 
 
 def misleading_model(answer: Any, rng: Generator) -> None:
-    for gamma, epsilon_T in [(0.9, 0.05), (0.9, 0.002), (0.99, 0.005), (0.99, 0.001)]:
+    for gamma, epsilon_T in [(0.9, 0.05), (0.9, 0.002), (0.9, 0.001), (0.99, 0.005), (0.99, 0.001)]:
         trial = Trial(answer, gamma=gamma, epsilon_T=epsilon_T)
         truth, model = _close_pair(trial, gamma, epsilon_T)
         q = planning.policy_iteration(model).q
@@ -177,10 +178,7 @@ def _close_pair(trial: Trial, gamma: float, epsilon_T: float) -> Any:
     truth, model = pair
     trial.require(truth.gamma == model.gamma == gamma, "Both MDPs must have the γ that you were given.")
     trial.require(truth.n_states <= 5, "Use at most five states.")
-    R = truth.rewards
-    same = R.shape == model.rewards.shape and np.allclose(R, model.rewards, 0, 1e-9)
-    trial.require(same, "Both MDPs must have the same states, actions and mean rewards R[s, a].")
-    trial.require(R.min() >= 0 and R.max() <= 1 + 1e-9, "Every reward must lie in [0, 1].")
+    _judge_rewards(trial, truth, model)
     distances = abs(sparse.csr_array(truth.T) - sparse.csr_array(model.T)).sum(axis=1)
     (s, a), (shown, allowed) = divmod(distances.argmax(), truth.n_actions), apart(distances.max(), epsilon_T)
     trial.require(
@@ -189,6 +187,22 @@ def _close_pair(trial: Trial, gamma: float, epsilon_T: float) -> Any:
         "Remember that moving a probability p adds 2p to the distance.",
     )
     return truth, model
+
+
+def _judge_rewards(trial: Trial, truth: FiniteMDP, model: FiniteMDP) -> None:
+    R = truth.rewards
+    trial.require(R.shape == model.rewards.shape, "Both MDPs must have the same states and actions.")
+    for s, a in np.argwhere(truth.allowed != model.allowed):
+        trial.fail(
+            f"In state {s}, only one of the two MDPs allows action {a}. They must have the same actions."
+        )
+    for s, a in np.argwhere(~np.isclose(R, model.rewards, 0, 1e-9)):
+        real, modelled = apart(R[s, a], model.rewards[s, a])
+        trial.fail(
+            f"The rewards must be the same, but R[{s}, {a}] is {real} in the truth and {modelled} in the model."
+        )
+    for s, a in np.argwhere(truth.allowed & ((R < 0) | (R > 1 + 1e-9))):
+        trial.fail(f"Every reward must lie in [0, 1], but R[{s}, {a}] is {apart(R[s, a], 1)[0]}.")
 
 
 TASKS = [paradise_q, escape_chances, WindLearner, misleading_model]

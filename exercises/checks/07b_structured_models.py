@@ -93,16 +93,9 @@ def _floats(value: Any) -> np.ndarray:
 def hidden_dependence(answer: Any, rng: Generator) -> None:
     for n in (2, 3, 4, 5, 6):
         trial = Trial(answer, n=n)
-        both = _floats(trial.result)
-        trial.require(
-            both.shape == (2,) * (n + 1), f"Return two arrays of numbers, each of shape {(2,) * n}."
-        )
-        P, Q = both
-        trial.require((both >= 0).all(), "Every probability must be a number that is not negative.")
-        for name, total in ("first", P.sum()), ("second", Q.sum()):
-            trial.require(
-                np.isclose(total, 1), f"The {name} distribution sums to {apart(total, 1)[0]}, not to 1."
-            )
+        P, Q = _two_arrays(trial, (2,) * n)
+        _judge_distribution(trial, "first", P)
+        _judge_distribution(trial, "second", Q)
         distance = abs(P - Q).sum()
         trial.require(
             np.isclose(distance, 2),
@@ -115,11 +108,44 @@ def hidden_dependence(answer: Any, rng: Generator) -> None:
             )
 
 
+def _two_arrays(trial: Trial, shape: tuple[int, ...]) -> np.ndarray:
+    both = _floats(trial.result)
+    found = ""
+    if both.shape == shape and isinstance(trial.result, np.ndarray):
+        found = " That is only one."
+    elif both.ndim > 1 and len(both) == 2 and both.shape[1:] != shape:
+        found = f" Yours have shape {both.shape[1:]}."
+    trial.require(both.shape == (2, *shape), f"Return two arrays of numbers, each of shape {shape}.{found}")
+    return both
+
+
+def _judge_distribution(trial: Trial, name: str, P: np.ndarray) -> None:
+    for bits in np.argwhere(~(P >= 0)).tolist():
+        trial.fail(f"Entry {bits} of the {name} array is {P[tuple(bits)]:.3g}, which is not a probability.")
+    trial.require(
+        np.isclose(P.sum(), 1), f"The {name} distribution sums to {apart(P.sum(), 1)[0]}, not to 1."
+    )
+
+
 def RingLearner(answer: Any, rng: Generator) -> None:
+    _turn_the_ring(answer(1))
     fixed = np.random.default_rng(0)  # these games come first, so that the seed does not decide the verdict
     for n, m in [(3, 1), (3, 2), (4, 1), (4, 3), (5, 2), (7, 5), (30, 1), (30, 8)]:
         _play_ring(answer(m), n, m, fixed)
     _play_ring(answer(2), 4, 2, rng)
+
+
+def _turn_the_ring(learner: Any) -> None:
+    """Catch a learner that knows a ring, but not the same ring turned by one place. Other faults show in the games."""
+    x, turned = (0, 0, 1), (0, 1, 0)
+    if learner.predict(x) is not BOTTOM:
+        return
+    learner.observe(x, x)
+    if learner.predict(x) is not BOTTOM and learner.predict(turned) is BOTTOM:
+        raise WrongAnswerError(
+            f"With m = 1, after observe({x}, {x}), you predict at {x} but say ⊥ at {turned}. "
+            "Those two rings have the same three neighbourhoods. Do you pool the outcomes of all the machines?"
+        )
 
 
 def _play_ring(learner: Any, n: int, m: int, rng: Generator) -> None:
@@ -141,7 +167,7 @@ def _play_ring(learner: Any, n: int, m: int, rng: Generator) -> None:
 
 def _fault(y: Any, cells: list[Any], seen: dict[Any, list[int]], m: int) -> str:
     if y is None:
-        return "Is a `return` missing?"
+        return "To say ⊥, return `kwik.BOTTOM`, not None. If you did not mean ⊥, is a `return` missing?"
     if short := [cell for cell in cells if len(seen[cell]) < m]:
         count = len(seen[short[0]])
         return (
@@ -150,7 +176,11 @@ def _fault(y: Any, cells: list[Any], seen: dict[Any, list[int]], m: int) -> str:
             else f"The neighbourhood {short[0]} has had {count} of its m outcomes, so say ⊥."
         )
     if y is BOTTOM:
-        return "But all of its neighbourhoods have had m outcomes, if you pool those of all the machines."
+        rarest = min(cells, key=lambda cell: len(seen[cell]))
+        return (
+            "But each neighbourhood in that input has had at least m outcomes, so it is time to predict. "
+            f"The one with the fewest is {rarest}, which has had {len(seen[rarest])}."
+        )
     chances, right = _floats(y), [sum(seen[cell][:m]) / m for cell in cells]
     if chances.shape != (len(cells),):
         return f"A prediction must be a list or an array of {len(cells)} numbers."

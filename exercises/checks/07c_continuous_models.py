@@ -96,6 +96,7 @@ def _journeys(rng: Generator) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarr
     border = np.array([[0.0, 1], [0.01, 0], [-0.01, 1], [1, 1]])
     for first in 1.0, -1.0, 0.0:
         yield border, np.full(4, 2), offsets[:4], np.array([first, 2]), 2
+    yield states[[2] * 4], np.zeros(4, int), offsets[[0, 0, 1, 2]], states[2], 0  # a step is repeated
     yield states[:0], np.zeros(0, int), offsets[:0], np.array([1.0, 1]), 0
     for source in np.random.default_rng(0), rng:
         states, offsets = source.uniform(-1, 1, (2, 20, 2)).round(2)
@@ -119,7 +120,8 @@ def flattering_values(answer: Any, rng: Generator) -> None:
 
 def _judge_values(trial: Trial, log_ratio: np.ndarray) -> None:
     values, best = trial.numbers(log_ratio.shape), log_ratio > 0
-    trial.require(((values >= 0) & (values <= 1)).all(), "Every value must lie between 0 and 1.")
+    for i in np.flatnonzero(~((values >= 0) & (values <= 1))):
+        trial.fail(f"Every value must lie between 0 and 1, but that of row {i} is {apart(values[i], 1)[0]}.")
     trial.require(not np.allclose(values, ~best), "That makes the model as pessimistic as it can be.")
     for i in np.flatnonzero(~np.isclose(values, best, atol=1e-6))[:1]:
         ratio, _ = apart(math.exp(log_ratio[i]), 1)
@@ -130,8 +132,7 @@ def _judge_values(trial: Trial, log_ratio: np.ndarray) -> None:
 
 
 def PolishedLearner(answer: Any, rng: Generator) -> None:
-    for noise in 1.02, -1.02:
-        _bad_luck(answer, noise)
+    _bad_luck(answer)
     fixed = np.random.default_rng(0)  # so that every seed gives the same verdict
     for n, sigma in [(1, 0.1), (1, 1e-4), (2, 0.1), (2, 1e-2), (2, 1e-4)]:
         w = np.array([-1.0] if n == 1 else [0.6, -0.8])
@@ -150,25 +151,40 @@ def PolishedLearner(answer: Any, rng: Generator) -> None:
                 raise WrongAnswerError(f"{setting}, you have said ⊥ more than {ALLOWED} times by round {t}.")
 
 
-def _bad_luck(answer: Any, noise: float) -> None:
-    """Each observation is out by so many σ. The mean of 25 is out by that much with a probability above δ."""
+def _bad_luck(answer: Any) -> None:
+    """The mean of 26 observations is 1.001σ too high with a probability above δ. That of 28 is, too high or too low."""
+    for length, signs in [(26, [1]), (26, [-1]), (28, [1, -1])]:
+        faults = [_streak(answer, sign * 1.001, length) for sign in signs]
+        if all(faults):
+            either = ", in one direction or the other," if len(signs) > 1 else ""
+            raise WrongAnswerError(
+                "\n".join(faults)
+                + f"\nThe mean of up to {length} observations is that unlucky{either} with a probability above delta."
+            )
+
+
+def _streak(answer: Any, noise: float, length: int) -> str:
+    """What goes wrong, if anything, when each of a few observations is out by so many σ."""
     w, sigma = 0.5, 1e-4
-    learner = answer(1, sigma, 1e-7)
-    for seen in range(26):
+    learner, z = answer(1, sigma, 1e-7), w + noise * sigma
+    for seen in range(length + 1):
         y = learner.predict(np.ones(1))
         if y is BOTTOM:
-            learner.observe(np.ones(1), w + noise * sigma)
+            learner.observe(np.ones(1), z)
         elif reason := _fault(y, w, sigma):
-            raise WrongAnswerError(
-                f"With n = 1 and sigma = {sigma:g}, phi is always [1.] and every observation is {w + noise * sigma:g}. "
-                f"The mean of up to 25 observations is that unlucky with a probability above delta.\n"
-                f"After {seen} of them you predict {describe(y)}. {reason}"
+            fault = (
+                f"With n = 1 and sigma = {sigma:g}, phi is always [1.] and every observation is {z:.7g}. "
+                f"After {seen} of them you predict {describe(y, 5)}. {reason}"
             )
+            if not seen or _fault(y, z, sigma):  # luck is not to blame
+                raise WrongAnswerError(fault)
+            return fault
+    return ""
 
 
 def _fault(y: Any, truth: float, sigma: float) -> str:
     if y is None:
-        return "Is a `return` missing?"
+        return "To say ⊥, return `kwik.BOTTOM`, not None. If you did not mean ⊥, is a `return` missing?"
     try:
         error = abs(np.asarray(y, float).item() - truth)
     except (TypeError, ValueError, OverflowError):

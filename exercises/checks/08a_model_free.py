@@ -96,11 +96,10 @@ def treacherous_model(answer: Any, rng: Generator) -> None:
     for error, gamma in [(0.1, 0.5), (0.2, 0.9), (0.01, 0.9)]:
         trial = Trial(answer, error=error, gamma=gamma)
         mdp, model = _truth_and_model(trial, gamma)
-        furthest = abs(mdp.rewards - model.rewards).max()
-        trial.require(
-            furthest <= error + 1e-9,
-            f"A reward of the model is off by more than `error`: it is off by {apart(furthest, error)[0]}.",
-        )
+        gaps = abs(mdp.rewards - model.rewards)
+        for s, a in np.argwhere(gaps > error + 1e-9):
+            shown, _ = apart(gaps[s, a], error)
+            trial.fail(f"The model's reward R[{s}, {a}] is off by more than `error`: it is off by {shown}.")
         learned = run(agents.ModifiedRTDP(mdp.task, model, error / 100), mdp, 5000).agent
         loss = mdp.start @ (planning.solve(mdp).values - planning.evaluate(mdp, learned.policy()))
         multiple, _ = apart(abs(round(loss * (1 - gamma) / error, 6)), 1.9)
@@ -117,12 +116,23 @@ def _truth_and_model(trial: Trial, gamma: float) -> tuple[FiniteMDP, FiniteMDP]:
     trial.require(two, "Return two FiniteMDPs: the truth, and then the model.")
     mdp, model = pair
     trial.require(mdp.gamma == model.gamma == gamma, "Both must have the given gamma.")
-    trial.require(mdp.allowed.all() and model.allowed.all(), "Every action must be allowed in every state.")
-    trial.require(0 <= mdp.rewards.min() <= mdp.rewards.max() <= 1, "The true rewards must lie in [0, 1].")
-    trial.require(mdp.task.reward_range == (0, 1), "The true MDP's `reward_range` must be (0, 1).")
     trial.require(mdp.n_states <= 5, "Use at most five states.")
-    alike = mdp.T.shape == model.T.shape and not (sparse.csr_array(mdp.T) != sparse.csr_array(model.T)).nnz
-    trial.require(alike, "Use the same transitions in both.")
+    trial.require(mdp.T.shape == model.T.shape, "Both must have the same states and actions.")
+    for s, a in np.argwhere(~(mdp.allowed & model.allowed)):
+        trial.fail(
+            f"Every action must be available in every state, but action {a} is forbidden in state {s}."
+        )
+    for s, a in np.argwhere((mdp.rewards < 0) | (mdp.rewards > 1)):
+        trial.fail(
+            f"The true rewards must lie in [0, 1], but R[{s}, {a}] is {apart(mdp.rewards[s, a], 1)[0]}."
+        )
+    low, high = mdp.task.reward_range
+    trial.require(
+        (low, high) == (0, 1), f"The range of the true rewards must be [0, 1], not [{low}, {high}]."
+    )
+    for row in (sparse.csr_array(mdp.T) != sparse.csr_array(model.T)).nonzero()[0]:
+        s, a = divmod(row, mdp.n_actions)
+        trial.fail(f"Use the same transitions in both. They differ at state {s} and action {a}.")
     return mdp, model
 
 

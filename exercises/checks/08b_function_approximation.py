@@ -19,6 +19,7 @@ def known_states(answer: Any, rng: Generator) -> None:
         ([3, 3], [1, 0], [3], 1, 2),  # m samples in all are not enough
         ([0, 0, 5, 5], [0, 0, 0, 1], [0, 5], 1, 2),  # nor are m of one action
         ([2, 2, 2, 2, 2, 4], [0, 0, 0, 1, 1, 1], [4, 3, 2], 1, 2),  # several samples share a state
+        ([0, 0], [0, 1], [0, 4, 0], 1, 1),  # a query is repeated
         ([-1.5, -0.5, 0.5], [0, 1, 0], [-1, -0.5, 0, 1], 0.5, 1),
     ]
     sizes = [(6, 1, 1), (12, 2, 1), (24, 2, 2), (40, 3, 1), (60, 4, 2)]
@@ -84,7 +85,8 @@ def drown_optimism(answer: Any, rng: Generator) -> None:
     for n, reward in itertools.product((1, 2, 5, 30), (0.5, 0.4, 0.6)):
         trial = Trial(answer, n=n, reward=reward)
         Phi = trial.numbers((2,))
-        trial.require(np.all((Phi >= 0.01) & (Phi <= 100)), "Both features must lie between 0.01 and 100.")
+        for pair, feature in zip(("known", "unknown"), Phi, strict=True):
+            trial.require(0.01 <= feature <= 100, f"The {pair} pair's feature must lie between 0.01 and 100.")
         seen, unseen = Phi
         value = unseen * (n * seen * reward + unseen) / (n * seen**2 + unseen**2)
         value = round(value, 12)  # so that rounding errors cannot take 0.1 below itself
@@ -108,12 +110,14 @@ def unfittable_targets(answer: Any, rng: Generator) -> None:
     small = [[[0]], [[1], [1]], [[1], [-1]], [[1], [-3]], [[3], [1]], [[1], [3]], [[1, 0], [1, 1], [1, 2]]]
     small += [[[3, 3], [4, 0], [0, 4]]]  # the largest entry of c is in the lighter group
     small += [[[1, 1], [3, 0], [0, 3]]]  # most of the entries are
+    small += [[[1], [1], [1]], [[0, 1], [1, 0], [1, 0]], [[1, 1], [1, 1], [2, 2]]]  # rows or columns repeat
     fixed = np.random.default_rng(0)
     shapes = [(3, 2), (4, 3), (5, 2), (5, 4), (6, 5), (8, 7), (9, 5), (12, 11), (14, 13)]
     for Phi in [np.array(rows, float) for rows in small] + [fixed.normal(size=s).round(2) for s in shapes]:
         trial = Trial(answer, Phi=Phi)
         y = trial.numbers((len(Phi),))
-        trial.require(np.isin(y, (0, 1)).all(), "Each target must be 0 or 1.")
+        for i in np.flatnonzero(~np.isin(y, (0, 1))):
+            trial.fail(f"Each target must be 0 or 1, but entry {i} is {apart(y[i], 1)[0]}.")
         error = least_worst_error(Phi, y)
         if error <= 0.5 - 1e-6:
             shown, _ = apart(abs(round(error, 9)), 0.5)

@@ -75,6 +75,7 @@ def worst_targets(answer: Any, rng: Generator) -> None:
         ([[1, 0], [1, 0.1]], [1, 0.2], 0.1),  # and here a ridge would change its sign
         ([[1, 0], [0, 1]], [-1, 0], 0.1),  # one target has no effect
         ([[1], [0.001]], [1], 0.1),  # or very little
+        ([[1], [-1], [-1]], [1], 0.1),  # an input is repeated
     ]
     fixed = np.random.default_rng(2009)
     for n, k, source in [(4, 2, fixed), (8, 3, fixed), (30, 5, fixed), (8, 3, rng)]:
@@ -83,7 +84,9 @@ def worst_targets(answer: Any, rng: Generator) -> None:
         X, x = np.array(rows, float), np.array(query, float)
         trial = Trial(answer, X=X, x=x, xi=xi)
         z = trial.numbers((len(X),))
-        trial.require(np.all(abs(z) <= xi * (1 + 1e-6)), "Every target must be a number between -xi and xi.")
+        for i in np.flatnonzero(~(abs(z) <= xi * (1 + 1e-6))):
+            shown, _ = apart(z[i], np.sign(z[i]) * xi)
+            trial.fail(f"Every target must be a number between -xi and xi, but entry {i} is {shown}.")
         coefficients = x @ np.linalg.pinv(X)
         error, most = abs(coefficients @ z), xi * abs(coefficients).sum()
         yours, ours = apart(round(error, 12), most, 4)
@@ -97,15 +100,7 @@ def worst_targets(answer: Any, rng: Generator) -> None:
 def rigged_lottery(answer: Any, rng: Generator) -> None:
     for error in (0.11, 0.56, 0.81, 0.96):
         trial = Trial(answer, error=error)
-        try:
-            p, pay = np.array([[float(x) for x in row] for row in trial.result])
-        except (TypeError, ValueError, OverflowError):
-            trial.fail("Return two lists of one length: the probabilities, and the payments.")
-        trial.require(
-            np.all(p >= 0) and abs(p.sum() - 1) < 1e-6,
-            "The probabilities must be at least 0, and add up to 1.",
-        )
-        trial.require(np.all((pay >= 0) & (pay <= 1)), "Each payment must lie between 0 and 1.")
+        p, pay = _lottery(trial)
         shares = heard_shares(p)
         estimate, truth = shares @ pay, p @ pay
         if np.ptp(pay[p > 0]) <= error:
@@ -122,6 +117,22 @@ def rigged_lottery(answer: Any, rng: Generator) -> None:
             f"REKWIRE says {estimate:.3g}, and the truth is {truth:.3g}. "
             f"So it is wrong by {apart(miss, error)[0]}, which is not more than {error}. {hint}",
         )
+
+
+def _lottery(trial: Trial) -> tuple[np.ndarray, np.ndarray]:
+    try:
+        p, pay = (np.array([float(x) for x in row]) for row in trial.result)
+    except (TypeError, ValueError, OverflowError):
+        trial.fail("Return two lists of numbers: the probabilities, and the payments.")
+    trial.require(
+        len(p) == len(pay), f"The lists must have one length, but `p` has {len(p)} and `pay` has {len(pay)}."
+    )
+    for i in np.flatnonzero(~(p >= 0)):
+        trial.fail(f"A probability must be at least 0, but p[{i}] is {p[i]:.3g}.")
+    trial.require(abs(p.sum() - 1) < 1e-6, f"The probabilities add up to {apart(p.sum(), 1)[0]}, not to 1.")
+    for i in np.flatnonzero(~((pay >= 0) & (pay <= 1))):
+        trial.fail(f"Each payment must lie between 0 and 1, but pay[{i}] is {apart(pay[i], 1)[0]}.")
+    return p, pay
 
 
 TASKS = [episode_targets, honest_interval, worst_targets, rigged_lottery]

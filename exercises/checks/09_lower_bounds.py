@@ -37,6 +37,7 @@ def best_split(answer: Any, rng: Generator) -> None:
     cases = [([0.5], 2), ([0.5, 0.9], 0), ([0.9, 0.5], 1), ([0.5, 0.5], 3), ([0.1, 0.8], 6)]
     cases += [([0.2, 0.9], 2), ([0.5, 0.8], 2)]  # the product of the chances and their sum part ways
     cases += [([0.5, 0.95], 3), ([0.2, 0.3], 20)]  # a coin gets no flip; the last flips hardly help
+    cases += [([0.5, 0.9, 0.5], 7), ([0.8, 0.3, 0.8], 9)]  # two of the three coins are alike
     fixed = np.random.default_rng(2009)
     sizes = [(2, 3), (2, 10), (3, 7), (3, 12), (3, 20)] * 4 + [(4, 9), (4, 16)]
     for source, (n, budget) in [*itertools.product([fixed], sizes), (rng, (3, 12))]:
@@ -48,32 +49,41 @@ def best_split(answer: Any, rng: Generator) -> None:
 def _try_split(answer: Any, rates: np.ndarray, budget: int) -> None:
     trial, n = Trial(answer, rates=rates, budget=budget), len(rates)
     split = trial.numbers((n,))
-    whole = (split >= 0).all() and (split == split.round()).all()
-    trial.require(whole, "Give each coin a whole number of flips, which may be 0.")
+    for i in np.flatnonzero((split < 0) | (split != split.round())):
+        shown, _ = apart(split[i], split[i].round())
+        trial.fail(f"Give each coin a whole number of flips, which may be 0. Coin {i} has {shown}.")
     trial.require(split.sum() <= budget, f"Those add up to {split.sum():g}, which is over the budget.")
     splits = np.indices((budget + 1,) * n).reshape(n, -1).T
     best = (1 - rates ** splits[splits.sum(axis=1) == budget] / 2).prod(axis=1).max()
     achieved = (1 - rates**split / 2).prod()
+    if achieved >= best - 1e-12:
+        return
     if split.sum() < budget:
         advice = "You have not used the whole budget."
-    elif np.ptp(split) <= 1:
+    elif np.ptp(split) <= 1 and _splits_evenly(answer):
         advice = "An even split need not be best when the coins differ."
     else:
         advice = "By what factor would one more flip of each coin raise the chance?"
     yours, ours = apart(achieved, best, 4)
-    trial.require(
-        achieved >= best - 1e-12,
-        f"Every coin is then judged rightly with probability {yours}, but {ours} is possible. {advice}",
+    trial.fail(
+        f"Every coin is then judged rightly with probability {yours}, but {ours} is possible. {advice}"
     )
 
 
-class _Coin:
+def _splits_evenly(answer: Any) -> bool:
+    """Whether it does so even when there are many flips, and the coins are far apart."""
+    return bool(np.ptp(Trial(answer, rates=np.array([0.1, 0.8]), budget=12).numbers((2,))) == 0)
+
+
+class Coin:
     """`flip`, for a task that counts the flips."""
 
     def __init__(self, bias: float, rng: Generator) -> None:
         self.bias, self.rng, self.flips, self.heads = bias, rng, 0, 0
 
-    def __call__(self) -> int:
+    def __call__(self, *arguments: Any, **keywords: Any) -> int:
+        if arguments or keywords:
+            raise TypeError("flip() takes no arguments, and flips the coin once")
         self.flips += 1
         if self.flips > MAX_FLIPS:
             raise RuntimeError(f"still flipping after {MAX_FLIPS:,} flips")
@@ -81,7 +91,7 @@ class _Coin:
         self.heads += head
         return head
 
-    def __deepcopy__(self, memo: Any) -> "_Coin":
+    def __deepcopy__(self, memo: Any) -> "Coin":
         return self
 
     def __repr__(self) -> str:
@@ -99,7 +109,7 @@ def sequential_verdict(answer: Any, rng: Generator) -> None:
             case = f"With a coin of bias {0.5 + sign * epsilon:g}, and δ = {delta},"
             # Every run tells us about this coin, if we weigh it by how likely this coin is to have made it.
             weights = 2 * special.expit(sign * leads * np.log((0.5 + epsilon) / (0.5 - epsilon)))
-            _judge_errors(case, weights * (verdicts != (sign > 0)), delta)
+            _judge_errors(case, weights * (verdicts != (sign > 0)), delta, _advice(verdicts))
             # The lead gains 2ε a flip on average. That gives a second estimate, which is often the steadier.
             by_lead = _estimate(weights * sign * leads / (2 * epsilon))
             _judge_length(case, flips[row], by_lead, least)
@@ -107,7 +117,7 @@ def sequential_verdict(answer: Any, rng: Generator) -> None:
 
 def _one_run(answer: Any, sign: int, epsilon: float, delta: float, rng: Generator) -> tuple[float, int, int]:
     """The verdict, the number of flips, and the lead of heads over tails."""
-    coin = _Coin(0.5 + sign * epsilon, rng)
+    coin = Coin(0.5 + sign * epsilon, rng)
     trial = Trial(answer, flip=coin, epsilon=epsilon, delta=delta)
     verdict = float(trial.numbers())
     trial.require(verdict in (0, 1), "Return True or False.")
@@ -119,12 +129,18 @@ def _estimate(samples: np.ndarray) -> tuple[float, float]:
     return samples.mean(), np.sqrt(samples.var(axis=1).mean() / samples.size)
 
 
-def _judge_errors(case: str, errors: np.ndarray, delta: float) -> None:
+def _advice(verdicts: np.ndarray) -> str:
+    """What to say to an answer that is wrong too often."""
+    if not np.ptp(verdicts):
+        return f"You returned {bool(verdicts[0, 0])} in every run, with either coin."
+    if verdicts[0].mean() < 0.4 and verdicts[1].mean() > 0.6:
+        return "Does True stand for the coin that favours heads?"
+    return "Do you need more evidence before you stop?"
+
+
+def _judge_errors(case: str, errors: np.ndarray, delta: float, advice: str) -> None:
     chance, noise = _estimate(errors)
     if chance - MARGIN * noise > delta:
-        advice = (
-            "Does True stand for the coin that favours heads?" if chance > 0.6 else "Wait for more evidence."
-        )
         raise WrongAnswerError(
             f"{case} your verdict is wrong with a probability of about {apart(chance, delta, 2)[0]}, "
             f"which is more than δ. {advice}"
@@ -149,12 +165,17 @@ class _Locksmith:
         self.orders = [rng.permutation(n_actions).tolist() for _ in range(11)]
 
     def __call__(self, state: int, history: list[tuple[int, int, int]]) -> int:
-        tried = {a: successor for s, a, successor in history if s == state}
+        try:
+            tried = {a: successor for s, a, successor in history if s == state}
+        except (TypeError, ValueError):
+            raise TypeError("choose(state, history) needs a history of (state, action, next_state)") from None
         untried = [a for a in self.orders[len(history) % 11] if a not in tried]
         advancing = [a for a, successor in tried.items() if successor > 0]
         if not advancing and not untried:
             raise IndexError(f"no lock gives this history, in which every action of state {state} is wrong")
         return (advancing or untried)[0]
+
+    __call__.__qualname__ = "choose"  # as Python names it when an argument is missing
 
     def __repr__(self) -> str:
         return "a deterministic agent"
@@ -176,8 +197,8 @@ def worst_combination(answer: Any, rng: Generator) -> None:
         choose = _Locksmith(n_actions, source)
         trial = Trial(answer, choose=choose, length=length, n_actions=n_actions)
         combination = trial.numbers((length,))
-        actions = np.isin(combination, range(n_actions)).all()
-        trial.require(actions, f"Each entry must be an action: a whole number from 0 to {n_actions - 1}.")
+        for s in np.flatnonzero(~np.isin(combination, range(n_actions))):
+            trial.fail(f"Entry {s} is not an action. It must be a whole number from 0 to {n_actions - 1}.")
         steps, most = (
             _steps_to_open(choose, combination),
             length + (n_actions - 1) * length * (length + 1) // 2,

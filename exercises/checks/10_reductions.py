@@ -8,7 +8,6 @@ from numpy.random import Generator
 from kwik_teach import planning, reductions
 from kwik_teach.course.trials import Trial, apart
 from kwik_teach.mdp import FiniteMDP
-from kwik_teach.mdp.policies import checked_actions
 
 
 def cheapest_action(answer: Any, rng: Generator) -> None:
@@ -57,9 +56,11 @@ def _small_mdp(n: int, n_actions: int, rng: Generator) -> FiniteMDP:
 def blame_by_step(answer: Any, rng: Generator) -> None:
     fixed = np.random.default_rng(2009)
     sizes = [(2, 1), *[(2, 2)] * 4, (2, 3), (3, 4), (5, 6), (6, 8)]
-    for n, H, source in [*[(n, H, fixed) for n, H in sizes], (5, 6, rng)]:
-        mdp, policy = _small_mdp(n, 2, source), source.integers(2, size=(H, n))
-        expert = planning.optimal_stages(mdp, H)
+    cases = [(_small_mdp(n, 2, fixed), fixed.integers(2, size=(H, n))) for n, H in sizes]
+    tied = FiniteMDP([[[0.5, 0.5], [0.5, 0.5]], [[1, 0], [0, 1]]], [[0.4, 0.4], [0.9, 0.2]], 1)
+    cases.append((tied, np.ones((3, 2), int)))  # both actions of state 0 are optimal
+    for mdp, policy in [*cases, (_small_mdp(5, 2, rng), rng.integers(2, size=(6, 5)))]:
+        expert = planning.optimal_stages(mdp, len(policy))
         Q = planning.stage_q(mdp, expert)
         cost = Q.max(axis=2) - np.take_along_axis(Q, policy[..., None], axis=2)[..., 0]
         slips = {
@@ -97,14 +98,32 @@ def fool_the_imitator(answer: Any, rng: Generator) -> None:
 
 
 def _lesson(trial: Trial) -> tuple[FiniteMDP, np.ndarray, np.ndarray]:
+    wanted = "Return three things, in this order: a FiniteMDP, the expert's actions, and the pupil's actions."
     try:
         mdp, expert, pupil = trial.result
-        expert, pupil = checked_actions(mdp, expert), checked_actions(mdp, pupil)
-    except (TypeError, ValueError, AttributeError) as error:
-        trial.fail(f"Return a FiniteMDP and two lists with an action for each state: {error}")
+    except (TypeError, ValueError):
+        trial.fail(wanted)
+    trial.require(isinstance(mdp, FiniteMDP), wanted)
     trial.require(mdp.gamma == 1, "The MDP must have gamma = 1.")
-    trial.require(0 <= mdp.rewards.min() <= mdp.rewards.max() <= 1, "Rewards must lie in [0, 1].")
-    return mdp, expert, pupil
+    for s, a in np.argwhere(mdp.allowed & ((mdp.rewards < 0) | (mdp.rewards > 1))):
+        shown, _ = apart(mdp.rewards[s, a], 1)
+        trial.fail(f"Rewards must lie in [0, 1], but action {a} in state {s} pays {shown}.")
+    return mdp, _actions(trial, mdp, "expert", expert), _actions(trial, mdp, "pupil", pupil)
+
+
+def _actions(trial: Trial, mdp: FiniteMDP, who: str, policy: Any) -> np.ndarray:
+    wanted = f"The {who} must be a list of length {mdp.n_states}, with one action for each state."
+    try:
+        actions = np.asarray(policy, float)
+    except (TypeError, ValueError, OverflowError):
+        trial.fail(wanted)
+    trial.require(actions.shape == (mdp.n_states,), wanted)
+    for s, a in enumerate(actions):
+        offered = np.flatnonzero(mdp.allowed[s]).tolist()
+        trial.require(
+            a in offered, f"In state {s} the {who} takes {a:g}, but the actions there are {offered}."
+        )
+    return actions.astype(int)
 
 
 def train_backwards(answer: Any, rng: Generator) -> None:

@@ -25,6 +25,8 @@ def independent_inputs(answer: Any, rng: Generator) -> None:
         ([[0, 0], [1, 0], [0, 1]], [0]),  # the pair are not neighbours
         ([[1, 0], [2, 1]], [0]),  # two outputs differ, and neither is 0
         ([[0, 1, 0], [1, 0, 1]], [0, 1]),  # the outputs that were seen are the same, but in another order
+        ([[0, 1], [0, 1], [1, 0]], [0]),  # a hypothesis is listed twice
+        ([[0, 0], [0, 1], [1, 1]], [0, 0]),  # or an input is
     ]
     fixed = np.random.default_rng(2009)
     for n, source in [(n, fixed) for n in (1, 2, 2, 3, 5) * 4] + [(2, rng), (3, rng)]:
@@ -53,9 +55,22 @@ def guess_or_pass(answer: Any, rng: Generator) -> None:
             _, allowed = apart(bottoms, 2 * math.sqrt(N))
             raise WrongAnswerError(
                 f"With N = {N} an adversary can draw {bottoms} ⊥s, and 2√N is only {allowed}. "
-                "Before the mistake, a ⊥ might remove just the minority. After it, a ⊥ might remove just one. "
-                "So how small should the minority be when you guess?"
+                + _advice(answer, N)
             )
+
+
+def _advice(answer: Any, N: int) -> str:
+    for zeros, minority in (1, 0), (N - 1, 1):
+        guess = Trial(answer, zeros=zeros, ones=N - zeros, N=N, mistakes=0).result
+        if guess is not kwik.BOTTOM and guess == minority:
+            return (
+                f"With zeros = {zeros} and ones = {N - zeros} you guess {minority}. "
+                "If that is your mistake, how many hypotheses survive it?"
+            )
+    return (
+        "Before the mistake, a ⊥ might remove just the minority. After it, a ⊥ might remove just one. "
+        "So how small should the minority be when you guess?"
+    )
 
 
 def _worst_game(answer: Any, N: int) -> int:
@@ -104,9 +119,10 @@ def eluding_class(answer: Any, rng: Generator) -> None:
         rows = len(trial.result)
     except TypeError:
         trial.fail("It should be a table, with a row for each hypothesis.")
-    trial.require(1 <= rows <= 32, "It should have from 1 to 32 rows.")
+    trial.require(1 <= rows <= 32, f"It should have from 1 to 32 rows, but it has {rows}.")
     table = trial.numbers((rows, 8))
-    trial.require(np.isin(table, (0, 1)).all(), "Every output should be 0 or 1.")
+    for h, x in np.argwhere(~np.isin(table, (0, 1))):
+        trial.fail(f"Every output should be 0 or 1, but table[{h}, {x}] is {apart(table[h, x], 1)[0]}.")
     dimension = eluder_dimension(table)
     trial.require(dimension == 8, f"Its eluder dimension is only {dimension}, and it must be 8.")
     bound = optimal_bound(table)

@@ -84,20 +84,7 @@ def _plan(
 def tilting_data(answer: Any, rng: Generator) -> None:
     for drop in (1, 2, 5, 12):
         trial = Trial(answer, drop=drop)
-        try:
-            X, raises, query = (np.asarray(part, float) for part in trial.result)
-        except (TypeError, ValueError, OverflowError):
-            trial.fail("Return three arrays: the inputs, the raises and the query.")
-        trial.require(X.ndim == 2 and X.size, "The inputs should be a table, with one row for each input.")
-        trial.require(raises.shape == X.shape[:1], "There should be one raise for each input.")
-        trial.require(query.shape == X.shape[1:], "The query should have as many features as an input.")
-        trial.require(len(X) <= 5 * drop**2, f"That is {len(X)} inputs, and only {5 * drop**2} are allowed.")
-        lengths = np.linalg.norm(np.vstack([X, query]), axis=1)
-        trial.require(
-            lengths.max() <= 1 + 1e-9,
-            f"The inputs and the query must have lengths of at most 1, but one has {apart(lengths.max(), 1)[0]}.",
-        )
-        trial.require(((raises >= 0) & (raises <= 1)).all(), "Each raise must lie in [0, 1].")
+        X, raises, query = _tilt(trial, most=5 * drop**2)
         U, s, Vt = np.linalg.svd(X, full_matrices=False)  # quick, however many rows or features there are
         change = (Vt @ query) @ (s / (1 + s**2) * (raises @ U))
         trial.require(
@@ -105,6 +92,30 @@ def tilting_data(answer: Any, rng: Generator) -> None:
             f"The prediction changes by {apart(round(change, 12), -drop, 4)[0]}, and must fall by {drop}. "
             "Work out the fit for n copies of one input x, with a single feature. Which x makes it steepest?",
         )
+
+
+def _tilt(trial: Trial, most: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    try:
+        X, raises, query = (np.asarray(part, float) for part in trial.result)
+    except (TypeError, ValueError, OverflowError):
+        trial.fail("Return three arrays: the inputs, the raises and the query.")
+    trial.require(
+        X.ndim == 2 and X.size,
+        f"The inputs should be a table, with one row for each input, but they have shape {X.shape}.",
+    )
+    for name, part, shape in ("raises", raises, X.shape[:1]), ("query", query, X.shape[1:]):
+        trial.require(
+            part.shape == shape,
+            f"The inputs have shape {X.shape}, so the {name} should have shape {shape}, not {part.shape}.",
+        )
+    trial.require(len(X) <= most, f"That is {len(X)} inputs, and only {most} are allowed.")
+    lengths = np.linalg.norm(np.vstack([X, query]), axis=1)
+    for i in np.flatnonzero(~(lengths <= 1 + 1e-9)):
+        which, (shown, _) = f"row {i}" if i < len(X) else "the query", apart(lengths[i], 1)
+        trial.fail(f"The inputs and the query must have lengths of at most 1, but {which} has {shown}.")
+    for i in np.flatnonzero(~((raises >= 0) & (raises <= 1))):
+        trial.fail(f"Each raise must lie in [0, 1], but entry {i} is {apart(raises[i], 1)[0]}.")
+    return X, raises, query
 
 
 def restless_inputs(answer: Any, rng: Generator) -> None:

@@ -86,6 +86,26 @@ class CountsOnce(Lists):
         return p if p is kwik.BOTTOM else np.sign(p) / np.count_nonzero(p)
 
 
+class OneBatch(Lists):
+    """It starts an action's list afresh whenever the action changes."""
+
+    last = None
+
+    def observe(self, x, z):
+        if x[1] != self.last:
+            self.last, self.seen[x[1]] = x[1], []
+        super().observe(x, z)
+
+
+def with_a_mask(gamma, epsilon_T, masked=(True, True)):
+    """The broken machine has only one action."""
+    allowed = np.array([[True, True], [True, False]])
+    return [
+        FiniteMDP(M.transitions, M.rewards, gamma, allowed=allowed if mask else None)
+        for M, mask in zip(two_levers(gamma, epsilon_T), masked, strict=True)
+    ]
+
+
 WRONG = [
     ("WindLearner", OneWind, "the right answer is"),
     ("paradise_q", partial(by_iteration, extra=1), "exactly m times"),
@@ -97,6 +117,8 @@ WRONG = [
     ("WindLearner", partial(Lists, shift=0), "Those are offsets"),
     ("misleading_model", partial(two_levers, share=1), "adds 2p"),
     ("misleading_model", partial(two_levers, discount=0), "strictly"),
+    ("misleading_model", partial(with_a_mask, masked=(True, False)), "only one of the two"),
+    ("misleading_model", partial(two_levers, discount=-0.5), "R[0, 1] is 1.5"),
 ]
 
 
@@ -105,6 +127,7 @@ RIGHT = [
     ("escape_chances", by_staying),
     ("WindLearner", Lists),
     ("misleading_model", two_levers),
+    ("misleading_model", with_a_mask),
 ]
 
 
@@ -117,4 +140,6 @@ NEAR = [
     ("misleading_model", partial(two_levers, share=0.27), "use all of epsilon_T"),
     ("misleading_model", partial(two_levers, discount=0.005), "epsilon_T = 0.002"),
     ("misleading_model", partial(two_levers, share=0.50001), "0.050001 apart"),
+    ("misleading_model", partial(two_levers, discount=0.003), "epsilon_T = 0.001"),
+    ("WindLearner", OneBatch, "time to predict"),
 ]

@@ -66,6 +66,17 @@ def four_bits(n):
     return uniform_where(n, lambda bits: sum(bits[:4]) % 2 == 0)
 
 
+class Forgetful(ring()):
+    def observe(self, x, z):
+        pass
+
+
+class NoneForBottom(ring()):
+    def predict(self, x):
+        y = super().predict(x)
+        return None if y is kwik.BOTTOM else y
+
+
 WRONG = [
     ("count_known_states", lambda P, visited, m: sum(visited.count(s) >= m for s in {*visited}), "flat Rmax"),
     ("count_known_states", lambda P, visited, m: known_to_the_package(P, visited, 1), "m rolls"),
@@ -76,6 +87,12 @@ WRONG = [
     ("hidden_dependence", lambda n: np.full((2,) * (n + 1), 0.5**n), "possible in both"),
     ("RingLearner", ring(key=lambda x, i: (i, *np.roll(x, 1 - i)[:3])), "pool"),
     ("RingLearner", ring(first=False), "first m outcomes"),
+    ("RingLearner", Forgetful, "time to predict"),
+    ("RingLearner", lambda m: ring()(m + 1), "time to predict"),
+    ("RingLearner", NoneForBottom, "return `kwik.BOTTOM`"),
+    ("hidden_dependence", lambda n: [np.ravel(P) for P in four_bits(n)], "Yours have shape (4,)"),
+    ("hidden_dependence", lambda n: np.array(four_bits(n)[0]), "only one"),
+    ("hidden_dependence", lambda n: -np.array(four_bits(n)), "Entry [0, 0] of the first"),
 ]
 RIGHT = [
     ("count_known_states", known_to_the_package),

@@ -84,6 +84,16 @@ def one_normaliser(mu, sigma, mu_hat, sigma_hat, points):
     return g > f
 
 
+def distinct_steps(states, actions, next_states, m, s, a):
+    first = np.sort(np.unique(np.c_[states, actions, next_states], axis=0, return_index=True)[1])
+    return forecast_by_combinators(states[first], actions[first], next_states[first], m, s, a)
+
+
+def one_tail(variance, m):
+    """It gives all of δ to each of the two tails."""
+    return 5.2**2 * variance <= 1
+
+
 WRONG = [
     ("normals_apart", lambda *case: area_between(*case) / 2, "total variation"),
     ("normals_apart", lambda mu, mu_hat, sigmas: area_between(mu, mu_hat, 1), "own standard deviations"),
@@ -99,12 +109,14 @@ WRONG = [
     ),
     ("PolishedLearner", ridge(lambda s: 1, lambda variance, m: variance < 0.01), "not within sigma"),
     ("PolishedLearner", ridge(lambda s: s**2, lambda variance, m: m >= 300), "not within sigma"),
+    ("flattering_values", lambda *case: 2 * np.array(denser(*case)), "but that of row"),
 ]
 RIGHT = [
     ("normals_apart", area_between),
     ("typed_forecast", forecast_by_combinators),
     ("flattering_values", denser),
     ("PolishedLearner", ridge(lambda s: s**2 / 4, lambda variance, m: variance < 0.005)),
+    ("PolishedLearner", ridge(lambda s: s**2, lambda variance, m: variance < 1 / 34)),
 ]
 NEAR = [
     ("normals_apart", coarse_area, "the right answer is"),
@@ -113,4 +125,6 @@ NEAR = [
     ("flattering_values", one_normaliser, "would widen the gap"),
     ("PolishedLearner", ridge(lambda s: s**2, lambda variance, m: variance < 0.5), "not within sigma"),
     ("PolishedLearner", ridge(lambda s: s**2, lambda variance, m: variance < 1 / 16), "that unlucky"),
+    ("typed_forecast", distinct_steps, "the right answer is"),
+    ("PolishedLearner", ridge(lambda s: s**2, one_tail), "one direction or the other"),
 ]

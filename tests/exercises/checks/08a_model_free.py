@@ -64,6 +64,10 @@ def by_flags(slip=""):
     return learn
 
 
+def wrong_moves(error, gamma):
+    return [FiniteMDP([[[1, 0]], [row]], [[0], [1]], gamma) for row in ([1, 0], [0, 1])]
+
+
 WRONG = [
     ("justified_pairs", by_error(lambda e, eta: abs(e) <= eta), "one-sided"),
     ("justified_pairs", by_error(lambda e, eta: e <= eta), "would lower it"),
@@ -77,6 +81,8 @@ WRONG = [
     ("delayed_values", by_agent(TirelessQ), "ignores its visits"),
     ("treacherous_model", arms(0.9, [1, 0]), "loses only 0.9 times"),
     ("treacherous_model", arms(1.95, [2, 0]), "off by more"),
+    ("treacherous_model", arms(6, [1, -1]), "R[0, 1] is 1.1"),
+    ("treacherous_model", wrong_moves, "at state 1 and action 0"),
 ]
 
 

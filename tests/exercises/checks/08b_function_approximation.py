@@ -60,6 +60,10 @@ def side_of_the_largest(Phi):
     return dependence(Phi) < 0
 
 
+def by_query(states, actions, queries, radius, m):
+    return counting(lambda counts, m: counts.min() >= m)(states, actions, dict.fromkeys(queries), radius, m)
+
+
 WRONG = [
     ("known_states", counting(lambda counts, m: counts.max() >= m), "every action"),
     ("known_states", counting(lambda counts, m: counts.sum() >= m), "separately"),
@@ -89,4 +93,5 @@ NEAR = [
     ("drown_optimism", lambda n, reward: (1, 0.15), "reward = 0.6"),
     ("drown_optimism", exactly_a_tenth, "worth 0.1, which is not below"),
     ("unfittable_targets", side_of_the_largest, "opposite targets"),
+    ("known_states", by_query, "shape (3,)"),
 ]

@@ -49,6 +49,12 @@ def with_a_ridge(X, x, xi):
     return np.where(X @ np.linalg.solve(X.T @ X + 0.1 * np.eye(len(x)), x) > 0, xi, -xi)
 
 
+def first_of_each_row(X, x, xi):
+    z, first = np.zeros(len(X)), np.unique(X, axis=0, return_index=True)[1]
+    z[first] = np.array(one_at_a_time(X, x, xi))[first]
+    return z
+
+
 WRONG = [
     ("episode_targets", targets(lambda v, after: after is not None), "learner that predicted"),
     ("episode_targets", targets(lambda v, after: v is None), "is dropped"),
@@ -63,6 +69,9 @@ WRONG = [
     ("rigged_lottery", lambda error: lottery(0.01, 1), "need not be likely"),
     ("rigged_lottery", lambda error: lottery(0.02, 400, pay=0.55), "further apart"),
     ("rigged_lottery", lambda error: ([0.5, 0.5], [1, 0]), "make some of them rarer"),
+    ("rigged_lottery", lambda error: ([0.5, 0.4], [1, 0]), "add up to 0.9"),
+    ("rigged_lottery", lambda error: ([0.5, 0.5], [1]), "`pay` has 1"),
+    ("rigged_lottery", lambda error: ([0.5, 0.5], [0, 2]), "pay[1] is 2"),
 ]
 RIGHT = [
     ("episode_targets", targets(kept)),
@@ -79,4 +88,5 @@ NEAR = [
     ("worst_targets", with_a_ridge, "can be off by 0.3"),
     ("rigged_lottery", lambda error: lottery(1 - error, 500), "wrong by 0.11, which is not more than"),
     ("rigged_lottery", lambda error: lottery(0.05, 100), "not more than 0.96"),
+    ("worst_targets", first_of_each_row, "can be off by 0.1"),
 ]

@@ -116,6 +116,11 @@ WRONG = [
         lambda choose, length, n: [(choose(s, []) + 1) % n for s in range(length)],
         "history",
     ),
+    ("best_split", greedy(lambda rates, flips: rates**flips), "By what factor"),
+    ("sequential_verdict", lambda flip, epsilon, delta: False, "False in every run"),
+    ("sequential_verdict", lambda flip, epsilon, delta: flip(10), "flip() takes no arguments"),
+    ("worst_combination", lambda choose, length, n: choose(0), "choose() missing"),
+    ("worst_combination", lambda choose, length, n: choose(0, [(0, 1)]), "needs a history of"),
 ]
 
 

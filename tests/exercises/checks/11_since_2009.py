@@ -59,6 +59,11 @@ def one_above():
     return [[str(h) in column for column in ones] for h in range(9)]
 
 
+def with_the_minority(zeros, ones, N, mistakes):
+    guess = voter(math.sqrt)(zeros, ones, N, mistakes)
+    return guess if guess is kwik.BOTTOM or 0 in (zeros, ones) else not guess
+
+
 WRONG = [
     ("independent_inputs", any_unseen_dispute, "must agree on all"),
     ("independent_inputs", anchored_at_the_first, "Any two hypotheses"),
@@ -74,6 +79,7 @@ WRONG = [
     ("guess_or_pass", voter(lambda N: 0), "can draw 15"),
     ("guess_or_pass", voter(lambda N: N), "can draw"),
     ("guess_or_pass", voter(math.sqrt, after=1), "second mistake"),
+    ("guess_or_pass", with_the_minority, "ones = 15 you guess 0"),
 ]
 RIGHT = [
     ("independent_inputs", by_counting_groups),

@@ -34,13 +34,13 @@ def by_paths(sign=1, future=1, moves=True, lowest=-math.inf):
     return excesses
 
 
-def mover(share=0.5, floor=True, narrow=True, takers=None):
+def mover(share=0.5, floor=True, narrow=True, takers=None, order=np.argsort):
     def move(p, V, radius, widths):
         widths = widths if narrow else np.ones(len(p))
         q, left = p.copy(), share * radius
         lowest = np.maximum(p - widths, 0) if floor else p - widths
-        for taker in np.argsort(-V)[:takers]:
-            for giver in np.argsort(V):
+        for taker in order(-V)[:takers]:
+            for giver in order(V):
                 if V[giver] < V[taker]:
                     moved = min(left, q[giver] - lowest[giver], p[taker] + widths[taker] - q[taker])
                     q[giver], q[taker], left = q[giver] - moved, q[taker] + moved, left - moved
@@ -55,6 +55,10 @@ def ceiling_of_the_steps_left(n, R, T, H, beta):
 
 def once_is_untried(n, R, T, H, beta):
     return planner()(n * (n > 1), R, T, H, beta)
+
+
+def first_of_each_value(V):
+    return [list(V).index(v) for v in sorted(V)]
 
 
 WRONG = [
@@ -86,4 +90,5 @@ NEAR = [
     ("costly_gap", lambda m: 1.8 / math.sqrt(m), "with probability 0.102"),
     ("costly_gap", lambda m: max(m**-0.5, 0.02), "m = 10000"),
     ("favourable_distribution", mover(takers=3), "is possible"),
+    ("favourable_distribution", mover(order=first_of_each_value), "is possible"),
 ]

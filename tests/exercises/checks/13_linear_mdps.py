@@ -70,6 +70,8 @@ WRONG = [
     ("tilting_data", lambda drop: (np.full((900, 1), 1 / 30), np.ones(900), [-1]), "only 5 are allowed"),
     ("restless_inputs", np.ones, "must reach 66.49"),
     ("restless_inputs", lambda K: np.arange(1, K + 1), "must lie in"),
+    ("tilting_data", lambda drop: (np.ones((5, 1)), np.ones(5), -1), "shape (1,), not ()"),
+    ("tilting_data", lambda drop: ([[1], [2]], [1, 1], [-1]), "row 1 has 2"),
 ]
 RIGHT = [
     ("lsvi_values", planner()),
