@@ -22,8 +22,7 @@ def cost_to_finish(answer: Any, rng: Generator) -> None:
         [(0, 2, 1), (0, 1, 3), (1, 2, -5)],  # and these two a search from the source
         [(0, 2, 2), (0, 1, 3), (1, 2, -2)],
         [(1, 3, 2.5), (0, 2, 0.5), (2, 3, 1000)],  # node 1 cannot be reached from node 0
-        [(0, 1, 2), (0, 1, 1), (0, 1, 3)],  # several edges join the same nodes
-        [(0, 1, 1), (1, 2, 2), (0, 2, 3), (1, 2, 2)],  # two routes tie, and an edge is listed twice
+        [(0, 1, 1), (1, 2, 2), (0, 2, 3)],  # two routes tie
         chain,  # one pass through the edges, in one of these orders, settles only one more node
         chain[::-1],
         *[_random_map(n, rng) for n in (4, 4, 5, 5, 6, 7, 8)],

@@ -33,6 +33,7 @@ from kwik_teach.course.marking.submissions import UnreadableError
 from kwik_teach.course.marking.table import Line
 
 DEFAULTS: dict[str, Any] = {"seed": SEED, "timeout": Limits().seconds, "memory": Limits().megabytes}
+NO_SANDBOX = "There is no sandbox here, so the notebook runs with your rights, as in Jupyter."
 
 
 def settings_from(options: dict[str, Any], **more: Any) -> Settings:
@@ -42,12 +43,14 @@ def settings_from(options: dict[str, Any], **more: Any) -> Settings:
 
 
 def check_notebook(path: Path, settings: Settings, paper: Paper | None = None) -> str:
-    """The letter that `grade` would write for this notebook. Where there is no sandbox, it is run without one."""
-    if not path.is_file() or path.suffix.lower() == ".zip":
-        is_a_class = path.is_dir() or path.is_file()
-        raise ValueError(
-            f"{path} is not a notebook; `grade` marks a folder or a zip" if is_a_class else _missing(path)
-        )
+    """The letter that `grade` would write for this notebook.
+
+    Where there is no sandbox it is run without one, unless a lecturer's `paper` shows that it is someone else's.
+    """
+    if not path.exists():
+        raise ValueError(f"{path} is not a file. Is it in another folder than {Path.cwd()}?")
+    if path.is_dir() or path.suffix.lower() == ".zip":
+        raise ValueError(f"{path} is not a notebook; `grade` marks a folder or a zip")
     try:
         public = submissions.public_cases(submissions.cells_of(path))
     except UnreadableError as error:
@@ -56,21 +59,17 @@ def check_notebook(path: Path, settings: Settings, paper: Paper | None = None) -
     hand_in = HandIn(Student(path.stem), name, name, path, helper_modules.around(path), [])
     book = Gradebook([hand_in], paper or (PublicPaper(public) if public else Paper()))
     try:
-        book.mark(dataclasses.replace(settings, private=[path, *settings.private]), Record())
+        _mark(book, dataclasses.replace(settings, private=[path, *settings.private]), Record())
     except SandboxError:
-        print(
-            "There is no sandbox here, so the notebook runs with your rights, as in Jupyter.", file=sys.stderr
-        )
-        book.mark(dataclasses.replace(settings, confined=False), Record())
+        if paper:
+            raise
+        print(NO_SANDBOX, file=sys.stderr)
+        _mark(book, dataclasses.replace(settings, confined=False), Record())
     [row] = book.rows
     if row.marks.refusal:
         raise ValueError(f"{path} was {row.status}")
     row.doubts["not yet handed in"] = ""  # so that the letter gives no final mark
     return reports.self_check(row) if public and not paper else reports.letter(row)
-
-
-def _missing(path: Path) -> str:
-    return f"{path} is not a file. Is it in another folder than {Path.cwd()}?"
 
 
 def grade(
@@ -90,40 +89,41 @@ def grade(
         found, ignored = hand_ins.find(file for source in sources for file in download.listed(source))
         book = _gradebook(sources, found, paper)
         record = Record.read(destination.record)
-        if goes_on := _is_for_the_same_sheet(lines := destination.last_table(record), record, book):
-            book.copy().take_in(Earlier(lines, record, paper))  # to find a slip before the long work
+        last = destination.last_table(record)
+        if goes_on := _is_for_the_same_sheet(last, record, book):
+            book.copy().take_in(Earlier(last, record, paper))  # to find a slip before the long work
         else:
             record = Record(table=record.table)
         record.options, record.sheets = DEFAULTS | record.options | options, book.sheets
-        _mark(
-            book, settings_from(record.options, private=[*private, *sources, Path(scratch)], **more), record
-        )
-        earlier = Earlier(
-            destination.last_table(record) * goes_on, record, paper
-        )  # it may have been saved since
-        dropped = book.take_in(earlier)
+        private += [*sources, Path(scratch)]
+        _mark(book, settings_from(record.options, private=private, **more), record)
+        latest = destination.last_table(record) if goes_on else []  # it may have been saved meanwhile
+        dropped = book.take_in(earlier := Earlier(latest, record, paper))
         files = _files(book, record, destination)
+    said = reports.summary(book.rows, ignored, record.options["seed"])
+    said += reports.changes(earlier.changes, dropped)
+    if goes_on:
+        said += [f"took your marks from {path}. From now on, type in {out}" for path in destination.taken_in]
+    elif last:
+        said.append("the last table was for another sheet, so nothing was taken from it")
+    return reports.printable("\n".join([*said, *_saved(files, destination)]))
+
+
+def _saved(files: dict[Path, bytes], destination: Destination) -> list[str]:
+    """Save the files, and say where they are."""
     kept = destination.save(files)
-    said = reports.summary(book.rows, ignored, record.options["seed"]) + reports.changes(
-        earlier.changes, dropped
-    )
-    said += [
-        f"took your marks from {path}. From now on, type in {out}" for path in destination.taken_in * goes_on
+    return [
+        *[f"the earlier table and letters, with anything written in them, are now in {kept}"] * bool(kept),
+        *[f"the proofs are on {path}" for path in files if path.suffix == ".html"],
+        f"wrote {destination.table}, and the letters in {destination.letters} and {destination.zip}",
     ]
-    said += [f"the earlier table and letters, with anything written in them, are now in {kept}"] * bool(kept)
-    said += [f"the proofs are on {path}" for path in files if path.suffix == ".html"]
-    said += [f"wrote {out}, and the letters in {destination.letters} and {destination.zip}"]
-    return reports.printable("\n".join(said))
 
 
 def _check_sources(sources: Sequence[Path]) -> None:
     for source in sources:
         if not source.exists():
             raise ValueError(f"{source} is not a folder or a zip")
-    if (
-        not any(source.is_dir() or source.suffix.lower() == ".zip" for source in sources)
-        and len(sources) == 1
-    ):
+    if len(sources) == 1 and sources[0].is_file() and sources[0].suffix.lower() != ".zip":
         raise ValueError(f"{sources[0]} is not a folder or a zip; `check` marks one notebook")
 
 

@@ -147,6 +147,12 @@ def test_the_lecturer_alone_can_see_a_hidden_case(course, capsys):
     assert (MARKER in letter, MARKER in hidden) == (False, True)
 
 
+def test_a_students_notebook_is_not_checked_for_an_appeal_without_a_sandbox(course, monkeypatch):
+    monkeypatch.setattr("kwik_teach.course.marking.supervisor.confine", print)
+    with pytest.raises(SystemExit, match="cannot be confined"):
+        main(["check", str(course.root / "nosy.ipynb"), "--homework", str(course.private)])
+
+
 def test_the_notebook_runs_with_the_homework_gone_and_gives_hints(course, tmp_path, capsys):
     notebook = nbformat.reads(course.blank, 4)
     assert not any(cell.get("execution_count") or cell.get("outputs") for cell in notebook.cells)

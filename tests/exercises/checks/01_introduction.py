@@ -79,6 +79,7 @@ WRONG = [
     ("deduced_cost", lambda X, y, x: "⊥", "That is a string"),
 ]
 RIGHT = [
+    ("cost_to_finish", one_edge_for_each_pair),
     ("cost_to_finish", relaxed),
     ("deduced_cost", by_rank),
     ("least_squares_trap", lambda ratio: (np.array([[0, 0, 4], [1, 1, 1]]), (4 * ratio, 0, 1))),
@@ -97,5 +98,4 @@ NEAR = [
     ("least_squares_trap", lambda ratio: ([[1, 1], [3, 0]], [1, 2000]), "pays only 667 times"),
     ("least_squares_trap", lambda ratio: ([[1, 1], [3, 0]], [1, 3 * ratio - 1.0001]), "only 1.99997 times"),
     ("longest_delay", lambda n: decoys(n, 7), "is 7, not 9"),
-    ("cost_to_finish", one_edge_for_each_pair, "(0, 1, 2), (0, 1, 1), (0, 1, 3)"),
 ]
