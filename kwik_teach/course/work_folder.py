@@ -56,7 +56,7 @@ def _editions() -> set[str | None]:
 
 def is_for_other_work(folder: Path) -> bool:
     """Whether the folder holds notebooks or zips, as a class's hand-ins do, and has never held the book."""
-    if (folder / RECORD).exists() or (folder / "chapters").is_dir():
+    if (folder / RECORD).exists() or any((folder / part).is_dir() for part in PARTS):
         return False
     nearby = itertools.chain.from_iterable(folder.glob("[!.]*/" * depth + "*") for depth in range(4))
     return any(path.suffix.lower() in (".ipynb", ".zip") for path in nearby)
