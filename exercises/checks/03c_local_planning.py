@@ -162,10 +162,7 @@ def out_of_sight(answer: Any, rng: Generator) -> None:
 
 
 def _tables(trial: Trial) -> tuple[np.ndarray, np.ndarray]:
-    try:
-        successor, reward = (np.array(part, float) for part in trial.result)
-    except (TypeError, ValueError, OverflowError):
-        trial.fail("Return two tables of the same shape, successor and reward.")
+    successor, reward = trial.pair("Return two tables of the same shape, successor and reward.")
     trial.require(
         successor.shape == reward.shape and successor.shape[1:] == (2,) and 1 <= len(successor) <= 50,
         "Each table needs two columns, and a row for each of at most 50 states. "

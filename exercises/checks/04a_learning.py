@@ -170,10 +170,7 @@ def small_cliff(answer: Any, rng: Generator) -> None:
 
 
 def _small_mdp(trial: Trial) -> tuple[np.ndarray, np.ndarray]:
-    try:
-        T, R = (np.array(part, float) for part in trial.result)
-    except (TypeError, ValueError, OverflowError):
-        trial.fail("Return two arrays, (T, R).")
+    T, R = trial.pair("Return two arrays, (T, R).")
     trial.require(
         T.shape == (3, 2, 3), f"The first array is T, so its shape must be (3, 2, 3), and not {T.shape}."
     )

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from scipy import special
 
 from kwik_teach import kwik
-from kwik_teach.course.trials import Trial, WrongAnswerError, apart, describe
+from kwik_teach.course.trials import Trial, WrongAnswerError, apart, describe, not_a_prediction
 from kwik_teach.studies.noisy_kwik.learner_errors import coin_failure, hasty_coin_failure, more_heads_than
 
 
@@ -162,12 +162,8 @@ def _fault(run: kwik.Transcript, epsilon: float, remark: str) -> str:
     if last.prediction is kwik.BOTTOM:
         return f"your learner has had {run.bottoms - 1:,} observations and still says ⊥: {run.failure}."
     said = f"after {run.bottoms:,} observations you predict {describe(last.prediction)}."
-    if last.prediction is None:
-        return f"{said} Is a `return` missing? To say ⊥, return `kwik.BOTTOM`."
-    if isinstance(last.prediction, str):
-        return f"{said} That is a string. Return a number or, to say ⊥, `kwik.BOTTOM`."
-    if math.isinf(last.error):
-        return f"{said} A prediction must be one finite number, or `kwik.BOTTOM`."
+    if advice := not_a_prediction(last.prediction, last.error):
+        return f"{said} {'That is a string. ' * isinstance(last.prediction, str)}{advice}"
     error, allowed = apart(last.error, epsilon)
     return (
         f"{said} The mean is {last.y:g}, so you are out by {error}, and only {allowed} is allowed. {remark}"

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from kwik_teach import kwik
-from kwik_teach.course.trials import Trial, WrongAnswerError, apart, describe
+from kwik_teach.course.trials import Trial, WrongAnswerError, apart, describe, not_a_prediction
 
 
 def _flips(epsilon: float, delta: float, rounded: Callable[[float], float] = math.ceil) -> float:
@@ -135,12 +135,10 @@ def _product_fault(learner: Any, built: list[SubLearner], ys: list[float], epsil
 def _miss(last: Any, epsilon: float, hint: str) -> str:
     """What was wrong with the prediction in this round."""
     said = f"you predict {describe(last.prediction)}"
-    if last.prediction is None:
-        return f"{said}. Is a `return` missing? To say ⊥, return `kwik.BOTTOM`."
     if isinstance(last.prediction, str):
-        return f"you return the string {last.prediction!r}. Return a number or, to say ⊥, `kwik.BOTTOM`."
-    if math.isinf(last.error):
-        return f"{said}. A prediction must be one finite number, or `kwik.BOTTOM`."
+        said = f"you return the string {last.prediction!r}"
+    if advice := not_a_prediction(last.prediction, last.error):
+        return f"{said}. {advice}"
     error, allowed = apart(last.error, epsilon)
     return (
         f"{said}, and the truth is {last.y:g}. That is out by {error}, and only {allowed} is allowed. {hint}"

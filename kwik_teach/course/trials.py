@@ -81,6 +81,14 @@ class Trial:
         self.require(values.shape == shape, f"{wanted}, but it has shape {values.shape}.")
         return values
 
+    def pair(self, reason: str) -> tuple[np.ndarray, np.ndarray]:
+        """The result as two arrays of floats, of any shapes. Anything else is rejected, for this reason."""
+        try:
+            first, second = (np.array(part, float) for part in self.result)
+        except (TypeError, ValueError, OverflowError):
+            self.fail(reason)
+        return first, second
+
     def expect(
         self, right: ArrayLike, slips: Mapping[str, ArrayLike] | None = None, tolerance: float = 1e-6
     ) -> None:
@@ -166,6 +174,15 @@ def apart(first: float, second: float, digits: int = 3) -> tuple[str, str]:
             digits = d
             break
     return f"{first:.{digits}g}", f"{second:.{digits}g}"
+
+
+def not_a_prediction(prediction: Any, error: float) -> str:
+    """What to tell a learner whose prediction, with this error from the referee, is no number. Otherwise nothing."""
+    if prediction is None:
+        return "Is a `return` missing? To say ⊥, return `kwik.BOTTOM`."
+    if isinstance(prediction, str):
+        return "Return a number or, to say ⊥, `kwik.BOTTOM`."
+    return "A prediction must be one finite number, or `kwik.BOTTOM`." if np.isinf(error) else ""
 
 
 def describe(value: Any, decimals: int = DECIMALS) -> str:

@@ -12,7 +12,17 @@ from kwik_teach.course.marking.papers import Paper
 from kwik_teach.course.marking.proofs import Answer
 from kwik_teach.course.marking.record import Record, answer_digests
 from kwik_teach.course.marking.reports import number
-from kwik_teach.course.marking.rows import ADJUSTMENT, FINAL, TOTAL, WRONG_SHEET, Row, key_of, same, shown
+from kwik_teach.course.marking.rows import (
+    ADJUSTMENT,
+    FINAL,
+    TOTAL,
+    WRONG_SHEET,
+    Row,
+    key_of,
+    same,
+    shown,
+    student_in,
+)
 from kwik_teach.course.marking.table import DESCRIBING, KEY, Line, mark_in
 
 ABSENT = "not in this download"
@@ -117,7 +127,7 @@ def _key(line: Line) -> str:
 
 
 def _student_and_sheet(key: str, sheet: str) -> str:
-    return key and f"{key.partition('-')[0]} {sheet}"
+    return key and f"{student_in(key)} {sheet}"
 
 
 def _student_without_the_sheet(line: Line) -> str:
@@ -125,7 +135,7 @@ def _student_without_the_sheet(line: Line) -> str:
     if "sheet" in line.cells and not re.search(f"not marked|{WRONG_SHEET}", line.cells.get("status", "")):
         return ""
     student = Student(line.cells.get("student", ""), line.cells.get("student id", ""))
-    return (_key(line) or key_of(student, PurePosixPath())).partition("-")[0]
+    return student_in(_key(line) or key_of(student, PurePosixPath()))
 
 
 _LIKENESSES: list[tuple[Callable[[Line], str], Callable[[Row], str]]] = [
@@ -135,7 +145,7 @@ _LIKENESSES: list[tuple[Callable[[Line], str], Callable[[Row], str]]] = [
         lambda line: _student_and_sheet(_key(line), line.cells.get("sheet", "")),
         lambda row: _student_and_sheet(row.key, " and ".join(row.marks.sheets)),
     ),
-    (_student_without_the_sheet, lambda row: row.key.partition("-")[0]),
+    (_student_without_the_sheet, lambda row: student_in(row.key)),
     (
         lambda line: "" if "notebook" in line.cells else line.cells.get("student", "").casefold(),
         lambda row: row.hand_in.student.name.casefold(),

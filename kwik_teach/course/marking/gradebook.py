@@ -15,7 +15,7 @@ from kwik_teach.course.marking.marker import Settings
 from kwik_teach.course.marking.marks import Marks
 from kwik_teach.course.marking.papers import Paper
 from kwik_teach.course.marking.record import Record
-from kwik_teach.course.marking.rows import Row, key_of, short_digest
+from kwik_teach.course.marking.rows import Row, key_of, short_digest, student_in
 from kwik_teach.course.marking.submissions import Submission, UnreadableError
 from kwik_teach.engine.compiler.cache import source_digest
 
@@ -25,6 +25,7 @@ class Gradebook:
 
     def __init__(self, hand_ins: Sequence[HandIn], paper: Paper) -> None:
         self.paper, self.readable = paper, list[tuple[Row, Submission]]()
+        self.worths = paper.tasks()
         self.rows = [self._read(hand_in) for hand_in in hand_ins]
         self.expected = [paper.public.homework] if paper.public else flags.set_sheets(self.rows)
         flags.doubt(self.rows, self.expected)
@@ -57,8 +58,7 @@ class Gradebook:
             tasks = row.marks.verdicts or [task for sheet in sheets for task in self.paper.tasks_of(sheet)]
             row.tasks = dict.fromkeys(tasks, 0)
             row.answers = {proof: None for sheet in sheets for proof in self.paper.questions(sheet).proofs}
-        worths = self.paper.tasks()
-        row.tasks = {task: worths[task] for task in row.tasks if task in worths}
+        row.tasks = {task: self.worths[task] for task in row.tasks if task in self.worths}
 
     def mark(self, settings: Settings, record: Record) -> None:
         """Mark each notebook, unless the `record` has its marks and nothing that they depend on has changed."""
@@ -83,14 +83,14 @@ class Gradebook:
         Once anything has been typed in a table, none of its students is dropped.
         """
         columns = {proof.column for row in self.rows for proof in row.answers}
-        present, gone = {row.key.partition("-")[0] for row in self.rows}, []
+        present, gone = {student_in(row.key) for row in self.rows}, []
         for line, row in earlier.matched(self.rows):
             if row is None:
                 gone.append(row := earlier.absent(line))
                 self._complete(row)
             earlier.carry(line, row, columns | {proof.column for proof in row.answers})
         in_use = any(row.typed or row.words for row in [*self.rows, *gone])
-        kept = [r for r in gone if r.typed or r.words or (in_use and r.key.partition("-")[0] not in present)]
+        kept = [r for r in gone if r.typed or r.words or (in_use and student_in(r.key) not in present)]
         self.rows = sorted([*self.rows, *kept], key=lambda row: row.hand_in.student.name.casefold())
         flags.settle(self.rows)
         return len(gone) - len(kept)

@@ -59,11 +59,12 @@ def find(files: Iterable[File]) -> tuple[list[HandIn], list[PurePosixPath]]:
     listed = list(_distinct(files))
     owned: dict[Student, list[_Owned]] = defaultdict(list)
     loose, top = [], _common_folder(listed)
-    platform_folders = {p for file in listed if (found := _on_a_platform(file)) for p in _above(found[1])}
+    on_a_platform = {file: found for file in listed if (found := _on_a_platform(file))}
+    platform_folders = {folder for _, one in on_a_platform.values() for folder in _above(one)}
     for file in listed:
         if file.is_folder and (file.name in platform_folders or top.is_relative_to(file.name)):
             continue
-        if found := _on_a_platform(file) or _by_its_place(file, top):
+        if found := on_a_platform.get(file) or _by_its_place(file, top):
             owned[found[0]].append(found[1])
         else:
             loose.append(file)

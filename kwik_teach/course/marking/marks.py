@@ -53,9 +53,6 @@ class Marks:
         verdict = self.verdicts.get(task)
         return None if verdict is None or verdict.status == "not marked" else int(bool(verdict))
 
-    def worth(self, task: str) -> float:
-        return sum(part.worth for part in self.credit[task]) if task in self.credit else 1
-
     @property
     def total(self) -> float | None:
         return total_of(map(self.score, self.verdicts))

@@ -20,6 +20,7 @@ from kwik_teach.course.marking.reports import number, printable
 from kwik_teach.course.marking.rows import COMMENT, Row, shown
 from kwik_teach.course.marking.submissions import LARGEST_FILE, Cell
 from kwik_teach.course.publishing.assets import TEMPLATES, asset
+from kwik_teach.course.publishing.cells import unlinked
 from kwik_teach.course.publishing.website.pages import MARKDOWN, formula
 
 LONGEST_ANSWER = 50_000  # characters that are shown, not counting pictures
@@ -38,20 +39,12 @@ def files(rows: Sequence[Row]) -> dict[str, bytes]:
         text = TEMPLATES.get_template("proofs.html").render(
             proof=proof,
             heading=MARKDOWN.renderInline(proof.heading),
-            question=MARKDOWN.render(_unlinked(proof.question)),
-            model=MARKDOWN.render(_unlinked(proof.model)),
+            question=MARKDOWN.render(unlinked(proof.question)),
+            model=MARKDOWN.render(unlinked(proof.model)),
             entries=[_entry(n, row, proof, made) for n, row in listed],
         )
-        made[page_name(proof)] = printable(text).encode()
+        made[f"{proof.sheet}-proof-{proof.number}.html"] = printable(text).encode()
     return made
-
-
-def page_name(proof: Proof) -> str:
-    return f"{proof.sheet}-proof-{proof.number}.html"
-
-
-def _unlinked(text: str) -> str:
-    return re.sub(r"\[([^][]*)\]\([^():]*\.ipynb[^()]*\)", r"\1", text)
 
 
 def _entry(table_row: int, row: Row, proof: Proof, made: dict[str, bytes]) -> dict[str, Any]:

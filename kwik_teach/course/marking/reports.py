@@ -71,7 +71,7 @@ def _task(row: Row, task: str) -> str:
     verdict, credit = row.marks.verdicts.get(task), row.marks.credit.get(task)
     lines = [repr(verdict) if verdict is not None else task]
     if credit and verdict is not None:
-        earned = _out_of(row.marks.score(task), row.marks.worth(task)) or "no mark yet"
+        earned = _out_of(row.marks.score(task), row.tasks[task]) or "no mark yet"
         feedback = textwrap.indent(verdict.reason.strip(), "    ")
         lines = [
             f"{task}: {earned}",

@@ -87,6 +87,11 @@ def key_of(student: Student, own_name: PurePosixPath) -> str:
     return f"k{short_digest(student.id or shown(student.name), 10)}-{short_digest(shown(own_name), 6)}"
 
 
+def student_in(key: str) -> str:
+    """The part of a key that stands for the student."""
+    return key.partition("-")[0]
+
+
 def short_digest(text: str, length: int) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:length]
 

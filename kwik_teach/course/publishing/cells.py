@@ -57,10 +57,14 @@ def output_html(output: NotebookNode, folder: Path) -> str:
     )
 
 
+def unlinked(text: str) -> str:
+    """Markdown for a page that has no notebooks to lead to. A link to one keeps only its words."""
+    return re.sub(r"\[([^][]*)\]\([^):]*\.ipynb[^)]*\)", r"\1", text)
+
+
 def _markdown(text: str, folder: Path, attachments: dict) -> str:
-    text = re.sub(r"\[([^][]*)\]\([^):]*\.ipynb[^)]*\)", r"\1", text)  # a deck has no notebooks to lead to
     renderer = IPythonRenderer(escape=False, exclude_anchor_links=True, attachments=attachments)
-    markup = _harmless(MarkdownWithMath(renderer=renderer).render(text))
+    markup = _harmless(MarkdownWithMath(renderer=renderer).render(unlinked(text)))
     return _PICTURE_FILE.sub(lambda found: found[1] + _embedded(folder, found[2]), markup)
 
 
